@@ -1,0 +1,5 @@
+"""`python -m vibetest`."""
+
+from vibetest.cli import main
+
+main()

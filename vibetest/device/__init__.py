@@ -1,0 +1,1 @@
+"""Phones and browsers behind one small protocol, with their servers, clouds and leases."""

@@ -1,0 +1,102 @@
+"""One snapshot of what a device shows, the same for every platform.
+
+Positions are in the units that gestures use: pixels on Android, points on iOS and CSS pixels of
+the viewport on the web.
+"""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from vibetest.model.platforms import Platform
+from vibetest.model.steps import Direction
+from vibetest.model.targets import Role
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Rect(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> Point:
+        return Point((self.left + self.right) // 2, (self.top + self.bottom) // 2)
+
+    def holds(self, point: Point) -> bool:
+        return self.left <= point.x < self.right and self.top <= point.y < self.bottom
+
+    def clip(self, other: "Rect") -> "Rect":
+        """The part shared with `other`; its area is 0 if there is none."""
+        return Rect(
+            max(self.left, other.left),
+            max(self.top, other.top),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
+
+
+class Element(Struct, frozen=True):
+    index: int
+    """Its place in `Screen.elements`, where parents come before their children."""
+    parent: int | None
+    role: Role
+    rect: Rect
+    text: str = ""
+    """What is drawn. In a field or a picker this is its value, and never its hint."""
+    label: str = ""
+    """The accessible name."""
+    hint: str = ""
+    id: str = ""
+    kind: str = ""
+    """The platform's own class, type or tag."""
+    handle: str = ""
+    """How the device finds it again: an XPath on a phone, a node number on the web."""
+    app: str = ""
+    """The package or bundle that drew it, where the tree says."""
+    layer: int = 0
+    """Its window. Higher ones are drawn over lower ones."""
+    visible: bool = True
+    """False where the platform says that it isn't drawn. Geometry is judged apart from this."""
+    enabled: bool = True
+    clickable: bool = False
+    checked: bool | None = None
+    selected: bool = False
+    focused: bool = False
+    masked: bool = False
+    scrolls: tuple[Direction, ...] = ()
+    """The ways it may still scroll. Where the tree can't tell, all that it might."""
+    options: tuple[str, ...] = ()
+    """The choices of a native select."""
+    covered_by: int | None = None
+    """The element that takes a touch aimed at this one, where the platform can tell."""
+
+
+class Screen(Struct, frozen=True):
+    platform: Platform
+    rect: Rect
+    elements: tuple[Element, ...]
+    app: str = ""
+    """The package or bundle in front, where the tree says."""
+    keyboard: Rect | None = None
+    system_dialog: str | None = None
+    """The words of a system dialog or a browser alert that is over the app."""
+    busy: bool = False
+    """The platform says that content is on its way, though no spinner need show."""
