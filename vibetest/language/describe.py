@@ -1,0 +1,2 @@
+def describe(step: object) -> str:
+    return repr(step)
