@@ -1,0 +1,89 @@
+"""Verdicts in words, for the terminal and the reports."""
+
+from collections import Counter
+
+from vibetest.evidence.batch import Batch
+from vibetest.evidence.verdicts import Blame, Verdict
+from vibetest.model.devices import Build, DeviceInfo
+from vibetest.model.failures import Outcome
+from vibetest.model.platforms import Platform
+
+WHOSE = {
+    Outcome.PASSED: "Passed",
+    Outcome.APP: "The app is wrong",
+    Outcome.INVALID: "The scenario is at fault",
+    Outcome.DEVICE: "The device's conditions are at fault",
+    Outcome.LAB: "The lab is at fault",
+}
+MARKS = {
+    Outcome.PASSED: "✓",
+    Outcome.APP: "✗",
+    Outcome.INVALID: "?",
+    Outcome.DEVICE: "▲",
+    Outcome.LAB: "■",
+}
+PLATFORMS = {Platform.ANDROID: "Android", Platform.IOS: "iOS", Platform.WEB: "web"}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def system_of(info: DeviceInfo) -> str:
+    return f"{PLATFORMS[info.platform]} {info.os_version}".strip()
+
+
+def name_of_build(build: Build) -> str:
+    return build.marker or build.digest.rpartition(":")[2][:12] or build.version
+
+
+def setting_of(verdict: Verdict) -> str:
+    """`pixel8, Android 15, build 48`"""
+    build = name_of_build(verdict.started.build)
+    parts = verdict.device, system_of(verdict.started.info), build and f"build {build}"
+    return ", ".join(filter(None, parts))
+
+
+def notes_on(verdict: Verdict) -> list[str]:
+    notes = {
+        "draft": verdict.draft,
+        "incomplete": not verdict.complete,
+        "flaky": verdict.flaky,
+        f"only on {', '.join(verdict.only_on)}": bool(verdict.only_on),
+    }
+    return [note for note, holds in notes.items() if holds]
+
+
+def totals(batch: Batch) -> str:
+    """`5 passed, 1 app`"""
+    counts = Counter(verdict.outcome for verdict in batch.verdicts)
+    return ", ".join(f"{counts[one]:,} {one}" for one in Outcome if counts[one]) or "nothing ran"
+
+
+def explain_failure(verdict: Verdict) -> str:
+    """Each failure with its line, expected, observed and source, then whose fault it is."""
+    if verdict.passed:
+        return ""
+    lines = [line for blame in verdict.blames for line in _explained(blame, verdict)]
+    setting = "; ".join([setting_of(verdict), *notes_on(verdict)])
+    return "\n".join([*lines, f"  {WHOSE[verdict.outcome]} ({setting}). Evidence: vibetest report"])
+
+
+def _explained(blame: Blame, verdict: Verdict) -> list[str]:
+    failure, started = blame.failure, verdict.started
+    heading = f"{failure.place if failure.place.file else started.file}  "
+    heading += failure.step or started.scenario
+    lines = [f"[{started.row}]"] * bool(started.row)
+    lines = ["  ".join([heading, *lines])]
+    details = list(blame.evidence)
+    if failure.expected or failure.observed:
+        expected, observed = failure.expected or '""', failure.observed or "nothing"
+        width = min(max(len(expected), len(observed)), 40)
+        lines.append(f"  expected  {expected:{width}}   {', '.join(started.sources)}".rstrip())
+        lines.append(f"  observed  {observed:{width}}   {' '.join(details[:1])}".rstrip())
+        del details[:1]
+    if failure.suggestions:
+        details.append("On the screen: " + ", ".join(failure.suggestions))
+    if blame.outcome is not Outcome.APP:
+        details.append(f"{failure.type}: {blame.reason}")
+    return lines + [f"  {line}" for detail in details for line in detail.splitlines()]
