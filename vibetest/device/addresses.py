@@ -1,0 +1,47 @@
+"""Which phone a device's settings point at, and where it is."""
+
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+from vibetest.model.platforms import Platform
+from vibetest.model.settings import DeviceSettings
+
+
+def capability(device: DeviceSettings, name: str) -> Any:
+    """An Appium capability, in whichever of its three spellings the settings have it."""
+    given = device.capabilities
+    grouped = given.get("appium:options")
+    if isinstance(grouped, dict) and name in grouped:
+        return grouped[name]
+    return given.get(f"appium:{name}", given.get(name))
+
+
+def serial_of(device: DeviceSettings) -> str:
+    return str(capability(device, "udid") or device.serial)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def is_local(device: DeviceSettings) -> bool:
+    """Its Appium server, named or ours, runs on this computer."""
+    return not device.provider and (not device.server or is_loopback(_host(device)))
+
+
+def lease_key(device: DeviceSettings) -> str:
+    """What is leased. Empty for a browser or a cloud's pool, where each session gets its own."""
+    serial = serial_of(device)
+    if device.platform is Platform.WEB or (device.provider and not serial):
+        return ""
+    if serial and is_local(device):
+        return serial
+    return f"{serial or device.name} at {device.provider or _host(device) or 'this computer'}"
+
+
+def _host(device: DeviceSettings) -> str:
+    return urlsplit(device.server).hostname or ""

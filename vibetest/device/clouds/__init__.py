@@ -1,0 +1,65 @@
+"""Phones that a provider hosts: credentials, the upload, the session's name, result and link."""
+
+import re
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+
+from msgspec import structs
+
+from vibetest.device.addresses import capability
+from vibetest.device.clouds.cloud import Cloud
+from vibetest.device.clouds.providers import BrowserStack, Kobiton, LambdaTest, SauceLabs
+from vibetest.device.clouds.uploads import uploaded
+from vibetest.device.phone import Endpoint, open_phone
+from vibetest.device.protocol import Device
+from vibetest.model.failures import Failed, FailureType
+from vibetest.model.platforms import Platform
+from vibetest.model.settings import AppSettings, DeviceSettings
+
+PROVIDERS: dict[str, type[Cloud]] = {
+    "kobiton": Kobiton,
+    "browserstack": BrowserStack,
+    "saucelabs": SauceLabs,
+    "lambdatest": LambdaTest,
+}
+
+
+def cloud_for(device: DeviceSettings, cancelled: Callable[[], bool] = lambda: False) -> Cloud:
+    """Raises `Failed` if the provider is unknown or its credentials are not set."""
+    provider = PROVIDERS.get(re.sub(r"[^a-z]", "", device.provider.lower()))
+    if not provider:
+        problem = f"{device.provider} is not a provider. Use one of {', '.join(PROVIDERS)}."
+    elif device.platform is Platform.WEB:
+        problem = "A provider runs android and ios apps. For a browser, name a `server:`."
+    else:
+        return provider(device, cancelled)
+    raise Failed.of(FailureType.PROVIDER_ERROR, problem)
+
+
+def open_on_cloud(
+    device: DeviceSettings,
+    app: AppSettings,
+    state: Path,
+    name: str,
+    app_file: Path | None,
+    cancelled: Callable[[], bool],
+    notify: Callable[[str], None],
+) -> Device:
+    cloud = cloud_for(device, cancelled)
+    if not (app_file or device.serial or cloud.names_a_build()):
+        way_out = f"Give --app FILE, or `file:` under `app: {device.platform}:` in vibetest.yaml."
+        raise cloud.failed(f"needs a build to install. {way_out}")
+    with uploaded(cloud, app_file, state, notify) if app_file else nullcontext("") as build:
+        notify(f"Asking {cloud.title} for {capability(device, 'deviceName') or 'a phone'}.")
+        endpoint = Endpoint(
+            cloud.hub,
+            cloud.capabilities(name, app.id, build),
+            cloud.auth,
+            cloud.title,
+            shell=False,
+            report=cloud.report,
+            link=cloud.link,
+            installed=app_file,
+        )
+        return open_phone(structs.replace(device, capabilities={}), app, endpoint)
