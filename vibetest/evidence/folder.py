@@ -6,9 +6,11 @@ verdicts.json   written at the end, and never pruned
 lock            held while the batch is being recorded
 """
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,6 +55,11 @@ class Summary(Struct, frozen=True):
 
 
 _event: "msgspec.json.Decoder[Event]" = msgspec.json.Decoder(Event)
+
+
+def id_at(at: float) -> str:
+    """Ids sort by time."""
+    return f"{datetime.fromtimestamp(at, UTC):%Y%m%d-%H%M%S-%f}-{os.urandom(2).hex()}"
 
 
 class Folder:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vibetest.evidence.folder import Folder, Summary
 from vibetest.evidence.grouping import grouped
-from vibetest.evidence.verdicts import Verdict, outcome_of_all
+from vibetest.evidence.verdicts import Verdict, name_of_build, outcome_of_all
 from vibetest.model.devices import Hardware
 from vibetest.model.failures import FailureType, Outcome
 
@@ -15,8 +15,9 @@ TABLES = {
     "batches": "batch, runs, PRIMARY KEY (batch)",
     "builds": "build, batch, digest, marker, PRIMARY KEY (build, batch, marker)",
     "files": "file, batch, outcome, PRIMARY KEY (file)",
-    "last": "file, row, key, device, outcome, real, batch, run, at, build, "
-    "PRIMARY KEY (file, row, key, device, outcome, real)",
+    "last": "file, row, key, device, outcome, batch, run, "
+    "PRIMARY KEY (file, row, key, device, outcome)",
+    "successes": "file, real, batch, device, at, build, PRIMARY KEY (file, real)",
     "reds": "build, file, row, key, device, PRIMARY KEY (build, file, row, key, device)",
     "observed": "file, text, batch, at, PRIMARY KEY (file, text)",
     "forbidden": "text, PRIMARY KEY (text)",
@@ -102,7 +103,10 @@ def _rows(batch: str, summary: Summary) -> dict[str, list[tuple[object, ...]]]:
             for file, outcome in outcomes.items()
             if complete or outcome is not Outcome.PASSED
         ],
-        "last": [_last(one) for one in verdicts],
+        "last": [
+            (*one.case, one.device, one.outcome.value, batch, one.started.run) for one in verdicts
+        ],
+        "successes": _successes(verdicts) if complete else [],
         "reds": [
             (one.build, *one.case, one.device)
             for one in verdicts
@@ -123,8 +127,22 @@ def _rows(batch: str, summary: Summary) -> dict[str, list[tuple[object, ...]]]:
     }
 
 
-def _last(verdict: Verdict) -> tuple[object, ...]:
-    started = verdict.started
-    real = started.info.hardware is Hardware.REAL and not verdict.draft
-    where = verdict.batch, started.run, started.at, started.build.identity
-    return (*verdict.case, verdict.device, verdict.outcome.value, real, *where)
+def _successes(verdicts: list[Verdict]) -> list[tuple[object, ...]]:
+    """Sealed scenarios that passed on a device in every row and repetition."""
+    groups = grouped(verdicts, lambda one: (one.started.file, one.device)).values()
+    rows: list[tuple[object, ...]] = []
+    for group in groups:
+        if all(one.passed and not one.draft for one in group):
+            last, started = group[-1], group[-1].started
+            real = started.info.hardware is Hardware.REAL
+            rows.append(
+                (
+                    started.file,
+                    real,
+                    last.batch,
+                    last.device,
+                    started.at,
+                    name_of_build(started.build),
+                )
+            )
+    return rows

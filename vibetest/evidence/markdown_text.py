@@ -2,76 +2,80 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from vibetest.evidence.batch import Batch
-from vibetest.evidence.grouping import grouped
-from vibetest.evidence.verdicts import Verdict, outcome_of_all
-from vibetest.evidence.wording import MARKS, WHOSE, explain_failure, notes_on, totals
+from vibetest.evidence.grid import Grid, Square
+from vibetest.evidence.wording import MARKS, WHOSE, explain_failure, sealed_because, totals
 from vibetest.model.text import printable
+
+if TYPE_CHECKING:
+    from vibetest.evidence.gate.decision import Decision
 
 MOST_ROWS = 200
 MOST_FAILURES = 50
 """GitHub refuses a job summary of more than 1 MiB."""
 
 
-def markdown(batch: Batch) -> str:
-    heading = f"## {MARKS[batch.outcome]} {WHOSE[batch.outcome]}: {totals(batch)}"
-    return "\n\n".join([heading, *sections(batch)]) + "\n"
+def markdown(batch: Batch, decision: "Decision | None" = None) -> str:
+    """With a decision, it is the gate's summary."""
+    if decision is None:
+        heading = f"## {MARKS[batch.outcome]} {WHOSE[batch.outcome]}: {totals(batch)}"
+        parts = [heading, *_sections(batch), _bullets(_reasons(batch))]
+    else:
+        holds = [hold.reason for hold in decision.holds]
+        asked = [
+            f"**{question}** {_escaped(answer)}" for question, answer in decision.questions.asked()
+        ]
+        heading = f"## {MARKS[decision.outcome]} {decision.closing}"
+        parts = [heading, _bullets([*holds, *decision.notes]), *_sections(batch), *asked]
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def sections(batch: Batch) -> list[str]:
-    reds = [verdict for verdict in batch.verdicts if not verdict.passed]
+def _reasons(batch: Batch) -> list[str]:
     seals = {one.started.scenario: one.started.seal for one in batch.verdicts}
-    notes = [
-        f"{name} was sealed by {seal.by} with a reason: {seal.reason}"
-        for name, seal in seals.items()
-        if seal and seal.reason
-    ]
-    notes += [
-        f"{one.title} was retried on {one.device} after: {failure.message}"
+    return [sealed_because(name, seal) for name, seal in seals.items() if seal and seal.reason]
+
+
+def _sections(batch: Batch) -> list[str]:
+    reds = [verdict for verdict in batch.verdicts if not verdict.passed]
+    explained = [_fenced(explain_failure(verdict)) for verdict in reds[:MOST_FAILURES]]
+    retries = [
+        f"{one.title} was retried on {one.device} after: {one.failures[0].message}"
         for one in batch.retries
-        for failure in one.failures
     ]
-    parts = [
-        escaped(batch.problem),
-        _grid(batch.verdicts),
-        *(_fenced(explain_failure(verdict)) for verdict in reds[:MOST_FAILURES]),
-        _more(len(reds) - MOST_FAILURES, "failures"),
-        bullets(notes),
+    return [
+        _escaped(batch.problem),
+        _table(Grid(batch.verdicts)),
+        "\n\n".join(explained) + _more(len(reds) - MOST_FAILURES, "failures"),
+        _bullets(retries),
     ]
-    return list(filter(None, parts))
 
 
-def escaped(text: str) -> str:
+def _escaped(text: str) -> str:
     """On one line, with nothing left that Markdown or GitHub would act on."""
     return re.sub(r"[\\`*_\[\]<>|~&#!$@:]", r"\\\g<0>", " ".join(printable(text).split()))
 
 
-def bullets(lines: Sequence[str]) -> str:
-    shown = [f"- {escaped(line)}" for line in lines[:MOST_ROWS]]
-    return "\n\n".join(filter(None, ["\n".join(shown), _more(len(lines) - MOST_ROWS, "lines")]))
+def _bullets(lines: Sequence[str]) -> str:
+    shown = [f"- {_escaped(line)}" for line in lines[:MOST_ROWS]]
+    return "\n".join(shown) + _more(len(lines) - MOST_ROWS, "lines")
 
 
-def _grid(verdicts: list[Verdict]) -> str:
-    if not verdicts:
-        return ""
-    devices = list(dict.fromkeys(verdict.device for verdict in verdicts))
-    cases = list(grouped(verdicts, lambda one: one.case).values())
-    cases.sort(key=lambda case: all(one.passed for one in case))
-    rows = [_row(["Scenario", *map(escaped, devices)]), _row(["---"] * (len(devices) + 1))]
-    for case in cases[:MOST_ROWS]:
-        cells = (_cell([one for one in case if one.device == device]) for device in devices)
-        rows.append(_row([escaped(case[0].title), *cells]))
-    return "\n\n".join(filter(None, ["\n".join(rows), _more(len(cases) - MOST_ROWS, "scenarios")]))
+def _table(grid: Grid) -> str:
+    rows = [
+        _row(["Scenario", *map(_escaped, grid.devices)]),
+        _row(["---"] * (len(grid.devices) + 1)),
+    ]
+    for first, squares in grid.rows[:MOST_ROWS]:
+        rows.append(_row([_escaped(first.title), *map(_cell, squares)]))
+    return "\n".join(rows) + _more(len(grid.rows) - MOST_ROWS, "scenarios") if grid.rows else ""
 
 
-def _cell(verdicts: list[Verdict]) -> str:
-    if not verdicts:
+def _cell(square: Square | None) -> str:
+    if square is None:
         return "not run"
-    outcome = outcome_of_all(verdicts)
-    tally = f" {sum(one.passed for one in verdicts)}/{len(verdicts)}" * (len(verdicts) > 1)
-    notes = ", ".join(dict.fromkeys(note for one in verdicts for note in notes_on(one)))
-    return f"{MARKS[outcome]} {outcome}{tally}" + f" ({escaped(notes)})" * bool(notes)
+    return f"{square} ({_escaped(square.notes)})" if square.notes else str(square)
 
 
 def _row(cells: Iterable[str]) -> str:
@@ -84,4 +88,4 @@ def _fenced(text: str) -> str:
 
 
 def _more(number: int, things: str) -> str:
-    return f"…and {number:,} more {things}." if number > 0 else ""
+    return f"\n\n…and {number:,} more {things}." if number > 0 else ""

@@ -99,7 +99,7 @@ def _blame(failure: Failure, run: Run) -> Blame:
     if failure.type is FailureType.APP_CRASHED:
         lines = [line for logged in run.each(DeviceLogged) for line in logged.lines]
         evidence += [line.text for line in lines if line.crash][:CRASH_LINES]
-    step = next((step for step in run.steps if step.failure == failure), None)
+    step = run.step_of(failure)
     tree = step.trees[-1] if step and step.trees else ""
     screenshot = step.screenshot if step else ""
     return Blame(failure, rule.outcome, rule.reason, tuple(evidence), tree, screenshot)

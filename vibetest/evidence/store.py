@@ -1,9 +1,9 @@
 """The evidence of every run of a project. Several processes may share it."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,12 @@ from msgspec.structs import replace
 from vibetest.evidence import index
 from vibetest.evidence.batch import Batch
 from vibetest.evidence.blobs import Blobs
-from vibetest.evidence.folder import BATCH_ID, Folder, Summary
+from vibetest.evidence.folder import BATCH_ID, Folder, Summary, id_at
+from vibetest.evidence.pruning import prune_daily
 from vibetest.evidence.recorder import Recorder
 from vibetest.evidence.verdicts import Run, Verdict
-from vibetest.model.failures import Outcome
+from vibetest.model.devices import Build
+from vibetest.model.failures import Failed, Outcome
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.screen import Screen
 
@@ -25,12 +27,13 @@ class Store:
     def __init__(self, state: Path) -> None:
         self.state = state
         self.blobs = Blobs(state / "blobs")
+        self.audits = state / "audits"
         self._lost: dict[str, str] = {}
 
     @contextmanager
     def record(self) -> Iterator[Recorder]:
         """A new batch, concluded on leaving."""
-        folder = self.folder(f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{os.urandom(2).hex()}")
+        folder = self.folder(id_at(time.time()))
         folder.path.mkdir(parents=True)
         recorder = Recorder(folder, self.blobs)
         with folder.lock():
@@ -43,6 +46,8 @@ class Store:
                 # Without its conclusion a batch is judged from its events, to the same effect.
                 with suppress(OSError):
                     folder.conclude(self._with_flaky(folder.summary()))
+        with suppress(OSError, InvalidInput):
+            prune_daily(self)
 
     def _with_flaky(self, summary: Summary) -> Summary:
         """Mark each green that follows a red in an earlier batch."""
@@ -95,6 +100,16 @@ class Store:
     def verdicts(self, ids: Iterable[str]) -> list[Verdict]:
         return [one for id in sorted(set(ids)) for one in self.folder(id).summary().standing]
 
+    def has_events(self, verdict: Verdict) -> bool:
+        """False once its run has been pruned."""
+        return self.folder(verdict.batch).file_of(verdict.started.run).exists()
+
+    def verdicts_on(self, build: Build) -> list[Verdict]:
+        """From every batch that ran a build of this hash or this marker, oldest first."""
+        statement = "SELECT batch FROM builds WHERE digest = ? OR marker = ?"
+        rows = self.query(statement, build.digest or None, build.marker or None)
+        return self.verdicts(batch for (batch,) in rows)
+
     def path(self, reference: str) -> Path:
         return self.blobs.path(reference)
 
@@ -145,7 +160,6 @@ class Store:
 
     def screen(self, tree: str, app: str = "") -> Screen | None:
         """None for a tree that is gone or unreadable."""
-        from vibetest.model.failures import Failed
         from vibetest.screen import read_screen
 
         data = self.blobs.find(tree)

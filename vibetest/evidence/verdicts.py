@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from vibetest.model.devices import Build
 from vibetest.model.events import Event, RunEnded, RunStarted, ScreenSeen, StepEnded
 from vibetest.model.failures import Failure, Outcome, overall
 
@@ -30,6 +31,9 @@ class Run(Struct, frozen=True):
     @property
     def steps(self) -> list[StepEnded]:
         return self.each(StepEnded)
+
+    def step_of(self, failure: Failure) -> StepEnded | None:
+        return next((step for step in self.steps if step.failure == failure), None)
 
     @property
     def trees(self) -> list[str]:
@@ -104,3 +108,7 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
 
 def outcome_of_all(verdicts: Iterable[Verdict]) -> Outcome:
     return overall(verdict.outcome for verdict in verdicts)
+
+
+def name_of_build(build: Build) -> str:
+    return build.marker or build.digest.rpartition(":")[2][:12] or build.version

@@ -1,11 +1,14 @@
 """Verdicts in words, for the terminal and the reports."""
 
+import time
 from collections import Counter
+from collections.abc import Iterable
 
 from vibetest.evidence.batch import Batch
-from vibetest.evidence.verdicts import Blame, Verdict
-from vibetest.model.devices import Build, DeviceInfo
+from vibetest.evidence.verdicts import Blame, Verdict, name_of_build
+from vibetest.model.devices import DeviceInfo
 from vibetest.model.failures import Outcome
+from vibetest.model.plan import SealFacts
 from vibetest.model.platforms import Platform
 
 WHOSE = {
@@ -29,12 +32,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def local_time(at: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
+
+
 def system_of(info: DeviceInfo) -> str:
     return f"{PLATFORMS[info.platform]} {info.os_version}".strip()
-
-
-def name_of_build(build: Build) -> str:
-    return build.marker or build.digest.rpartition(":")[2][:12] or build.version
 
 
 def setting_of(verdict: Verdict) -> str:
@@ -42,6 +45,10 @@ def setting_of(verdict: Verdict) -> str:
     build = name_of_build(verdict.started.build)
     parts = verdict.device, system_of(verdict.started.info), build and f"build {build}"
     return ", ".join(filter(None, parts))
+
+
+def sealed_because(scenario: str, seal: SealFacts) -> str:
+    return f"{scenario} was sealed by {seal.by} with a reason: {seal.reason}"
 
 
 def notes_on(verdict: Verdict) -> list[str]:
@@ -55,8 +62,12 @@ def notes_on(verdict: Verdict) -> list[str]:
 
 
 def totals(batch: Batch) -> str:
+    return by_outcome(batch.verdicts)
+
+
+def by_outcome(verdicts: Iterable[Verdict]) -> str:
     """`5 passed, 1 app`"""
-    counts = Counter(verdict.outcome for verdict in batch.verdicts)
+    counts = Counter(verdict.outcome for verdict in verdicts)
     return ", ".join(f"{counts[one]:,} {one}" for one in Outcome if counts[one]) or "nothing ran"
 
 
@@ -71,10 +82,9 @@ def explain_failure(verdict: Verdict) -> str:
 
 def _explained(blame: Blame, verdict: Verdict) -> list[str]:
     failure, started = blame.failure, verdict.started
-    heading = f"{failure.place if failure.place.file else started.file}  "
-    heading += failure.step or started.scenario
-    lines = [f"[{started.row}]"] * bool(started.row)
-    lines = ["  ".join([heading, *lines])]
+    place = str(failure.place) if failure.place.file else started.file
+    heading = place, failure.step or started.scenario, started.row and f"[{started.row}]"
+    lines = ["  ".join(filter(None, heading))]
     details = list(blame.evidence)
     if failure.expected or failure.observed:
         expected, observed = failure.expected or '""', failure.observed or "nothing"

@@ -1,0 +1,104 @@
+"""Which stored runs count for the gate, and what is still to be run."""
+
+from collections.abc import Iterable
+from datetime import date
+from enum import StrEnum
+
+from msgspec import Struct
+
+from vibetest.evidence.grouping import grouped
+from vibetest.evidence.verdicts import Verdict
+from vibetest.model.devices import Build
+from vibetest.model.failures import Outcome
+from vibetest.model.plan import Plan
+from vibetest.model.platforms import Platform
+
+
+class Required(Struct, frozen=True):
+    """A device that every scenario must pass on, and the build that it must have."""
+
+    name: str
+    platform: Platform
+    build: Build
+
+
+class Demand(Struct, frozen=True):
+    plans: tuple[Plan, ...]
+    """Every row of every scenario, drafts too."""
+    devices: tuple[Required, ...]
+    today: date
+    accept: tuple[str, ...] = ()
+    budget: int | None = None
+
+
+class Standing(StrEnum):
+    PASSED = "passed"
+    QUARANTINED = "quarantined"
+    FLAKY = "flaky"
+    RED = "red"
+    UNPROVEN = "unproven"
+    """It has not run, or something other than the app stopped it."""
+
+
+class Cell(Struct, frozen=True):
+    """One sealed row on one required device."""
+
+    plan: Plan
+    device: Required
+    standing: Standing
+    verdict: Verdict | None
+    """The run that decides it."""
+
+
+def cells(demand: Demand, verdicts: Iterable[Verdict], fresh: Iterable[str] = ()) -> list[Cell]:
+    """`verdicts` come oldest first. `fresh` names the batches that this gate ran itself."""
+    own = set(fresh)
+    by_case = grouped(verdicts, lambda one: (*one.case, one.device))
+    found = []
+    for plan in demand.plans:
+        for device in demand.devices if plan.seal else ():
+            ran = by_case.get((plan.file, plan.row, plan.key, device.name), [])
+            counted = [one for one in ran if _counts(one, device, one.batch in own)]
+            found.append(_cell(plan, device, counted, demand.today))
+    return found
+
+
+def missing(demand: Demand, verdicts: Iterable[Verdict]) -> dict[str, list[Plan]]:
+    """What to run, by device. An `app` red is run again only if a quarantine could excuse it."""
+    plans: dict[str, list[Plan]] = {}
+    for cell in cells(demand, verdicts):
+        excusable = cell.standing is Standing.RED and _quarantined(cell.plan, demand.today)
+        if cell.standing is Standing.UNPROVEN or excusable:
+            plans.setdefault(cell.device.name, []).append(cell.plan)
+    return plans
+
+
+def _counts(verdict: Verdict, device: Required, fresh: bool) -> bool:
+    if verdict.draft or verdict.started.info.platform is not device.platform:
+        return False
+    ran, wanted = verdict.started.build, device.build
+    if not wanted.identity:
+        return fresh
+    if verdict.passed:
+        return wanted.digest in ("", ran.digest) and wanted.marker in ("", ran.marker)
+    # A fresh red may have come before the build could be verified.
+    return fresh or wanted.identity in (ran.digest, ran.marker)
+
+
+def _cell(plan: Plan, device: Required, verdicts: list[Verdict], today: date) -> Cell:
+    last = {verdict.outcome: verdict for verdict in verdicts}
+    green, red = last.get(Outcome.PASSED), last.get(Outcome.APP)
+    if green and red and _quarantined(plan, today):
+        return Cell(plan, device, Standing.QUARANTINED, green)
+    if red:
+        return Cell(plan, device, Standing.FLAKY if green else Standing.RED, red)
+    if green:
+        return Cell(plan, device, Standing.PASSED, green)
+    return Cell(plan, device, Standing.UNPROVEN, verdicts[-1] if verdicts else None)
+
+
+def _quarantined(plan: Plan, today: date) -> bool:
+    try:
+        return plan.seal is not None and today <= date.fromisoformat(plan.seal.quarantined_until)
+    except ValueError:
+        return False
