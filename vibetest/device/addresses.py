@@ -33,6 +33,20 @@ def is_local(device: DeviceSettings) -> bool:
     return not device.provider and (not device.server or is_loopback(_host(device)))
 
 
+def needs_discovery(device: DeviceSettings) -> bool:
+    """Which phone is meant depends on what is attached to this computer."""
+    told = ("avd", "remoteAdbHost", "webDriverAgentUrl")
+    settled = (device.server and serial_of(device)) or any(capability(device, c) for c in told)
+    return device.platform is not Platform.WEB and is_local(device) and not settled
+
+
+def place_of(device: DeviceSettings) -> str:
+    """Where it runs, with none of the credentials that a URL may hold."""
+    if device.provider or device.server:
+        return f"at {device.provider or _host(device)}"
+    return "a browser" if device.platform is Platform.WEB else ""
+
+
 def lease_key(device: DeviceSettings) -> str:
     """What is leased. Empty for a browser or a cloud's pool, where each session gets its own."""
     serial = serial_of(device)

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import structs
 
 from vibetest.device import discover
-from vibetest.device.addresses import capability, is_local, lease_key, serial_of
+from vibetest.device.addresses import capability, is_local, lease_key, needs_discovery, serial_of
 from vibetest.device.home import file_name, home
 from vibetest.device.leases import lease, lease_file
 from vibetest.device.phone import Endpoint, open_phone
@@ -19,8 +19,6 @@ from vibetest.model.devices import Hardware
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import DeviceSettings, Settings
-
-_FINDS_ITS_OWN_PHONE = ("avd", "remoteAdbHost", "webDriverAgentUrl")
 
 
 @contextmanager
@@ -44,7 +42,7 @@ def connect(
         message = f"vibetest.yaml names no {device.platform} app for {device.name}, under `app:`."
         raise Failed.of(FailureType.APP_NOT_INSTALLED, message)
     with ExitStack() as undo:
-        phone = _attached_phone(device)
+        phone = attached_phone(device)
         device = structs.replace(device, serial=phone.serial if phone else serial_of(device))
         if key := lease_key(device):
             undo.enter_context(lease(key, name, wait=wait, cancelled=cancelled, notify=notify))
@@ -69,13 +67,11 @@ def connect(
         yield opened
 
 
-def _attached_phone(device: DeviceSettings) -> discover.Phone | None:
+def attached_phone(device: DeviceSettings) -> discover.Phone | None:
     """The phone on this computer that the settings mean, or None where a server must find it."""
+    if not needs_discovery(device):
+        return None
     serial = serial_of(device)
-    if device.platform is Platform.WEB or not is_local(device) or (device.server and serial):
-        return None
-    if any(capability(device, name) for name in _FINDS_ITS_OWN_PHONE):
-        return None
     try:
         if device.platform is Platform.ANDROID:
             phones = discover.android_phones(capability(device, "adbPort"))

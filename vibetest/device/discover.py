@@ -43,16 +43,26 @@ class Phone(Struct, frozen=True, omit_defaults=True):
     running: bool = True
     """False for a simulator that is shut down. Appium boots one that is named."""
 
+    @property
+    def description(self) -> str:
+        kind = {Platform.ANDROID: "emulator", Platform.IOS: "simulator"}[self.platform]
+        parts = (self.model, self.os_version, "" if self.hardware is Hardware.REAL else kind)
+        return " ".join(filter(None, parts))
+
     def __str__(self) -> str:
         return f"{self.serial} ({self.model})" if self.model else self.serial
 
 
 def attached() -> list[Phone]:
-    """Every running phone that this computer's tools can see. `doctor` says which tools fail."""
+    return [phone for phone in known_phones() if phone.running]
+
+
+def known_phones() -> list[Phone]:
+    """Every phone that this computer's tools can see. `doctor` says which tools fail."""
     phones: list[Phone] = []
     for find in (android_phones, ios_phones):
         with suppress(Failed):
-            phones += [phone for phone in find() if phone.running]
+            phones += find()
     return phones
 
 
@@ -98,15 +108,19 @@ def read_adb(listing: str) -> list[Phone]:
 
 
 def ios_phones() -> list[Phone]:
-    if not (xcrun := shutil.which("xcrun")):
+    if not shutil.which("xcrun"):
         raise Failed.of(FailureType.DEVICE_UNREACHABLE, IOS_ADVICE)
-    phones = read_simctl(json.loads(output_of(xcrun, "simctl", "list", "devices", "--json")))
-    # devicectl came with Xcode 15, and writes its JSON only to a file.
-    with TemporaryDirectory() as folder, suppress(Failed):
-        listing = Path(folder, "devices.json")
-        output_of(xcrun, "devicectl", "list", "devices", "--json-output", str(listing))
-        phones = read_devicectl(json.loads(listing.read_bytes())) + phones
+    phones = read_simctl(json.loads(output_of("xcrun", "simctl", "list", "devices", "--json")))
+    with suppress(Failed):  # devicectl came with Xcode 15.
+        phones = read_devicectl(devicectl("list", "devices")) + phones
     return phones
+
+
+def devicectl(*arguments: str) -> Any:
+    with TemporaryDirectory() as folder:
+        answer = Path(folder, "answer.json")
+        output_of("xcrun", "devicectl", *arguments, "--json-output", str(answer))
+        return json.loads(answer.read_bytes())
 
 
 def read_simctl(listing: dict[str, Any]) -> list[Phone]:

@@ -9,6 +9,9 @@ from typing import Any
 from vibetest.device.clouds.cloud import Cloud
 from vibetest.device.phone import Script
 
+_APPIUM_VERSION = "2.12.1"
+"""For providers whose own default is too old to have the `mobile:` methods that we call."""
+
 
 def _status(passed: bool) -> str:
     return "passed" if passed else "failed"
@@ -28,8 +31,7 @@ class BrowserStack(Cloud):
 
     def defaults(self, name: str, project: str) -> dict[str, Any]:
         options = {"projectName": project, "buildName": "vibetest", "sessionName": name}
-        # Left to itself it picks Appium 1, which lacks most `mobile:` methods.
-        options["appiumVersion"] = "2.19.0"
+        options["appiumVersion"] = _APPIUM_VERSION
         phone = {"deviceId": self.device.serial} if self.device.serial else {}
         return {self.options_key: options | phone | self.any_phone("Google Pixel.*", "iPhone.*")}
 
@@ -94,7 +96,8 @@ class LambdaTest(Cloud):
 
     def defaults(self, name: str, project: str) -> dict[str, Any]:
         options = {"name": name, "build": project, "platformName": self.device.platform.value}
-        options |= self.any_phone("Pixel.*", "iPhone.*")
+        options |= self.any_phone("Pixel.*", "iPhone.*") | {"appiumVersion": _APPIUM_VERSION}
+        options |= {} if self.given("platformVersion") else {"platformVersion": ".*"}
         options |= {"udid": self.device.serial} if self.device.serial else {}
         switches = dict.fromkeys(("w3c", "isRealMobile", "video", "devicelog"), True)
         return {self.options_key: options | switches}
