@@ -1,0 +1,110 @@
+"""`vibetest run`."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from vibetest.cli.live import attended, summarise
+from vibetest.cli.output import say_json
+from vibetest.evidence import Batch, junit, markdown
+from vibetest.model.failures import Outcome
+from vibetest.model.faults import InvalidInput
+from vibetest.model.files import write_whole
+from vibetest.project import Project
+from vibetest.run import Options, run_plans, shard
+
+F = TypeVar("F", bound=Callable[..., Any])
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def running_options(function: F) -> F:
+    """What `run` and `gate` share: `build`, `app_file`, `wait`, `as_json` and the result files."""
+    for option in (
+        click.option("--markdown", "markdown_file", type=_FILE, help="Write a Markdown summary."),
+        click.option("--junit", "junit_file", type=_FILE, help="Write JUnit XML."),
+        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+        click.option(
+            "--wait",
+            type=click.FloatRange(0),
+            default=0.0,
+            metavar="SECONDS",
+            help="Wait this long for a device that someone else holds.",
+        ),
+        click.option(
+            "--app",
+            "app_file",
+            type=click.Path(path_type=Path),
+            help="Install this build first, over the one that is there.",
+        ),
+        click.option(
+            "--build",
+            default="",
+            metavar="TEXT",
+            help="The marker that the right build logs at launch.",
+        ),
+    ):
+        function = option(function)
+    return function
+
+
+def _share(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("write it as I/N, from 1/N to N/N")
+    return int(match[1]), int(match[2])
+
+
+@click.command("run")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--device", "devices", multiple=True, metavar="NAME", help="Repeat for several.")
+@click.option("--tag", "tags", multiple=True, help="Only scenarios with this tag.")
+@click.option("--name", "names", multiple=True, help="Only scenarios with this in their name.")
+@click.option("--draft", is_flag=True, help="Run unsealed scenarios too, marked as drafts.")
+@click.option(
+    "--repeat", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Run each N times."
+)
+@click.option("--split", is_flag=True, help="Share the scenarios among the devices.")
+@click.option(
+    "--shard", "share", default="1/1", callback=_share, metavar="I/N", help="Run share I of N."
+)
+@running_options
+def command(
+    paths: tuple[Path, ...],
+    tags: tuple[str, ...],
+    names: tuple[str, ...],
+    draft: bool,
+    share: tuple[int, int],
+    as_json: bool,
+    junit_file: Path | None,
+    markdown_file: Path | None,
+    **options: Any,
+) -> int:
+    """Run scenarios on devices, with a live log."""
+    for stale in filter(None, (junit_file, markdown_file)):
+        stale.unlink(missing_ok=True)
+    try:
+        project = Project.open(paths[0] if paths else Path())
+        plans = project.plans(project.select(paths, tags, names), draft)
+        chosen = shard(plans, *share) if share != (1, 1) else plans
+        batch = attended(
+            lambda *front: run_plans(project, chosen, Options(**options), *front), as_json=as_json
+        )
+    except InvalidInput as error:
+        if as_json:
+            say_json({"outcome": Outcome.INVALID, "runs": [], "faults": error.faults})
+        raise
+    if as_json:
+        say_json(batch.as_json())
+    else:
+        summarise(batch)
+    write_results(batch, junit_file, markdown_file)
+    return batch.outcome.status
+
+
+def write_results(batch: Batch, junit_file: Path | None, markdown_file: Path | None) -> None:
+    for file, write in ((junit_file, junit), (markdown_file, markdown)):
+        if file:
+            write_whole(file, write(batch).encode())

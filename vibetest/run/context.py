@@ -1,0 +1,134 @@
+"""What the steps of one session share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+
+from vibetest.device.protocol import Action, Device
+from vibetest.model.events import Sampled
+from vibetest.model.failures import Failed, Failure, FailureType
+from vibetest.model.platforms import Platform
+from vibetest.model.screen import Rect
+from vibetest.model.settings import Settings
+from vibetest.model.steps import Command
+from vibetest.run.album import Album
+from vibetest.run.controls import Controls
+from vibetest.run.device_log import DeviceLog
+from vibetest.run.readback import ReadBack
+from vibetest.run.reporter import Reporter
+from vibetest.run.snapshot import Snapshot
+from vibetest.run.watcher import Watcher
+
+LONGEST_WAIT = 3600
+
+
+class Done(Struct, frozen=True):
+    """What a step has to show for itself."""
+
+    seen: tuple[Snapshot, ...] = ()
+    rect: Rect | None = None
+    note: str = ""
+    expected: str = ""
+    observed: str = ""
+    failure: Failure | None = None
+    screenshot: str = ""
+
+
+class Context:
+    def __init__(
+        self, device: Device, settings: Settings, root: Path, controls: Controls, reporter: Reporter
+    ) -> None:
+        self.device = device
+        self.settings = settings
+        self.root = root
+        self.controls = controls
+        self.reporter = reporter
+        self.watcher = Watcher(device, settings, controls)
+        self.album = Album(device, reporter, every_screen=settings.screenshots == "always")
+        self.log = DeviceLog(device, reporter, controls.clock)
+        self.readback = ReadBack(self.watcher, reporter, settings.timeout)
+        self.watcher.observers += [self.album.confirm, self._note_toast]
+        self.values: dict[str, str] = {}
+        """Variables, secrets and what the run has remembered, by `name_key`."""
+        self.app = device.info.app
+        """The app that steps may touch: the one under test, unless a step has switched."""
+        self.typed_on: Snapshot | None = None
+        """The tree that consecutive typing steps share."""
+        self.toasts: list[Snapshot] = []
+        """Trees with a toast on them since the last action."""
+        self.sample: Sampled | None = None
+        """The device's conditions when they were last asked for."""
+        self.touched_last = False
+        """The last action was aimed at the app's own controls, not at the device."""
+        self.has_acted = False
+        """Something was done that must not be repeated, so the run can't be tried again."""
+
+    def act(self, action: Action, before: Snapshot | None, *, expects_effect: bool = True) -> None:
+        """Do something that a step asked for. `before` is the tree from just before it."""
+        self.has_acted = True
+        self._touch(action)
+        self.acted(before, expects_effect=expects_effect)
+        self.touched_last = not isinstance(action, Command)
+
+    def acted(self, before: Snapshot | None, *, expects_effect: bool = True) -> None:
+        self.typed_on = None
+        self.touched_last = False
+        self.toasts.clear()
+        self.watcher.acted(before, expects_effect=expects_effect)
+
+    def nudge(self, action: Action) -> None:
+        """Scroll or hide the keyboard, having first read back what that might hide."""
+        self.readback.confirm()
+        self._touch(action)
+
+    def _touch(self, action: Action) -> None:
+        self.controls.stop_if_cancelled()
+        self.typed_on = None
+        self.album.discard()
+        self.watcher.forget()
+        self.device.do(action)
+
+    @contextmanager
+    def uninterrupted(self) -> Iterator[None]:
+        """Carry on although the run has been told to stop."""
+        controls, self.controls = self.controls, Controls(self.controls.clock)
+        try:
+            yield
+        finally:
+            self.controls = controls
+
+    def elsewhere(self, snapshot: Snapshot) -> Failure | None:
+        """The failure to give while another app has the screen."""
+        screen = snapshot.screen
+        if screen.app in ("", self.app) or screen.system_dialog is not None:
+            return None
+        way_out = f'To work there on purpose, first write: Switch to the app "{screen.app}"'
+        if screen.platform is Platform.WEB:
+            way_out = "Open the app again first."
+        message = f"{screen.app} is in front, not {self.app}, so nothing was done in it. {way_out}"
+        return Failure(FailureType.LEFT_APP, message, self.app, screen.app)
+
+    def seconds(self, text: str | None, default: float) -> float:
+        if text is None:
+            return default
+        seconds = self.number(text)
+        if not 0 <= seconds <= LONGEST_WAIT:
+            raise invalid(f"A time must be from 0 to {LONGEST_WAIT} seconds, not {text}.")
+        return seconds
+
+    def number(self, text: str) -> float:
+        try:
+            return float(text)
+        except ValueError:
+            raise invalid(f'"{text}" is not a number. Write one such as 2 or 0.5.') from None
+
+    def _note_toast(self, snapshot: Snapshot) -> None:
+        is_new = not self.toasts or self.toasts[-1].shape != snapshot.shape
+        if is_new and any(one.role == "toast" for one in snapshot.screen.elements):
+            self.toasts = [*self.toasts[-20:], snapshot]
+
+
+def invalid(message: str) -> Failed:
+    return Failed.of(FailureType.INVALID_STEP, message)

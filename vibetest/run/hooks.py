@@ -1,0 +1,107 @@
+"""Calling the commands and HTTP endpoints that the settings declare. Only a run does this."""
+
+import json
+import subprocess
+from collections.abc import Callable
+from urllib.parse import quote
+
+from vibetest.model import steps
+from vibetest.model.failures import Failed, FailureType
+from vibetest.model.placeholders import fill, name_key
+from vibetest.model.settings import Hook
+from vibetest.run.context import Context, Done, invalid
+
+_SHOWN = 300
+
+
+def call_hook(run: Context, step: steps.CallHook) -> Done:
+    hook = run.settings.hooks.get(name_key(step.hook))
+    if hook is None:
+        raise invalid(f'There is no hook "{step.hook}". Declare it under hooks in vibetest.yaml.')
+    before = run.watcher.latest or run.watcher.before
+    run.has_acted = True
+    try:
+        output = _picked(_command(run, hook) if hook.command else _request(run, hook), hook.field)
+        if step.name and not output:
+            raise ValueError("it gave no output")
+    except (OSError, ValueError) as error:
+        message = f'The hook "{step.hook}" failed: {error}'
+        raise Failed.of(FailureType.HOOK_FAILED, message) from None
+    if hook.secret:
+        run.reporter.secrets.add(output)
+    if step.name:
+        run.values[name_key(step.name)] = output
+    run.acted(before, expects_effect=False)
+    run.watcher.before_is_exact = False
+    return Done()
+
+
+def _command(run: Context, hook: Hook) -> str:
+    try:
+        done = subprocess.run(
+            fill(hook.command, run.values),
+            cwd=run.root,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=hook.timeout,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise ValueError(f"it took over {hook.timeout:g} s") from None
+    if done.returncode:
+        raise ValueError(f"it exited with {done.returncode}. {_excerpt(run, hook, done.stderr)}")
+    return done.stdout
+
+
+def _request(run: Context, hook: Hook) -> str:
+    import urllib3
+
+    def filled(text: str, escape: Callable[[str], str]) -> str:
+        return fill(text, {name: escape(value) for name, value in run.values.items()})
+
+    is_json = hook.body.lstrip().startswith(("{", "["))
+    body = filled(hook.body, (lambda value: json.dumps(value)[1:-1]) if is_json else _in_url)
+    kind = "application/json" if is_json else "application/x-www-form-urlencoded"
+    headers = urllib3.HTTPHeaderDict({"Content-Type": kind} if body else {})
+    headers.update({name: fill(text, run.values) for name, text in hook.headers.items()})
+    # A placeholder that opens the URL is its base, and the only one that may hold / or ?.
+    base, closer, rest = hook.url.partition(">") if hook.url.startswith("<") else ("", "", hook.url)
+    url = fill(base + closer, run.values) + filled(rest, _in_url)
+    try:
+        answer = urllib3.request(
+            hook.method,
+            url,
+            body=body.encode(),
+            headers=headers,
+            timeout=hook.timeout,
+            retries=False,
+        )
+    except urllib3.exceptions.HTTPError as error:
+        raise ValueError(str(error)) from None
+    text = answer.data.decode(errors="replace")
+    if answer.status >= 300:
+        raise ValueError(f"it answered HTTP {answer.status}. {_excerpt(run, hook, text)}")
+    return text
+
+
+def _picked(output: str, path: str) -> str:
+    if not path:
+        return output.strip()
+    try:
+        value = json.loads(output, parse_float=str, parse_int=str)
+        for part in path.split("."):
+            value = value[int(part) if isinstance(value, list) else part]
+    except (ValueError, LookupError, TypeError):
+        raise ValueError(f'its answer is not JSON with a field "{path}"') from None
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _in_url(value: str) -> str:
+    return quote(value, safe="")
+
+
+def _excerpt(run: Context, hook: Hook, text: str) -> str:
+    """Masked before it is cut, so that no half of a secret is left."""
+    return "" if hook.secret else run.reporter.secrets.mask(text).strip()[-_SHOWN:]

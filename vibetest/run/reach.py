@@ -1,0 +1,75 @@
+"""Waiting until a target is unique, visible, still, uncovered and enabled."""
+
+from msgspec import structs
+
+from vibetest.model.failures import Failed, Failure, FailureType
+from vibetest.model.steps import Direction
+from vibetest.model.targets import Target
+from vibetest.run.context import Context
+from vibetest.run.search import Search
+from vibetest.run.snapshot import Snapshot
+from vibetest.screen import Found, Purpose, Refusal, Why, locate
+
+
+def reach(
+    run: Context, target: Target | None, purpose: Purpose, way: Direction | None = None
+) -> tuple[Snapshot, Found]:
+    """The target and the tree that it was found on, which is the newest there is."""
+    watcher, began = run.watcher, run.watcher.now()
+    search = Search(run, target, began + run.settings.timeout, way)
+    pictures, told = 0, None
+
+    def arrived(view: Snapshot) -> bool:
+        found = locate(target, view.screen, purpose)
+        return isinstance(found, Found) or found.why is not Why.MISSING
+
+    for view in watcher.looks():
+        failure = run.elsewhere(view)
+        found = locate(target, view.screen, purpose)
+        if failure is None and isinstance(found, Refusal):
+            if search.advance(view, found, arrived):
+                continue
+            failure = found.failure
+        if failure is None and isinstance(found, Found):
+            still = watcher.ready and _was_there(found, target, watcher.previous, purpose)
+            worth_a_picture = pictures < 2 if still else watcher.ready and not pictures
+            if worth_a_picture and run.album.photograph(view):
+                pictures += 1
+                continue
+            if still:
+                return view, found
+            if view.began < search.deadline + run.settings.quiet or watcher.previous is None:
+                continue
+            failure = Failure(FailureType.TIMEOUT, f"{target} never stopped moving.")
+        assert failure
+        if view.began >= search.deadline:
+            raise Failed(structs.replace(failure, expected=failure.expected or str(target or "")))
+        if failure.type is not told and view.began >= began + run.settings.quiet:
+            told = failure.type
+            run.reporter.note(f"Waiting: {failure.message}")
+    raise AssertionError("looks never end")
+
+
+def at_rest(run: Context, *, over_dialogs: bool = False) -> Snapshot:
+    """A settled tree of the app, for a touch that has no target."""
+    give_up = run.watcher.now() + run.settings.timeout
+    for _ in run.watcher.looks():
+        view = run.watcher.settled()
+        if run.album.photograph(view):
+            view = run.watcher.settled()
+        failure = run.elsewhere(view)
+        if view.screen.system_dialog is not None and not over_dialogs:
+            message = f'A system dialog is over the app: "{view.screen.system_dialog}".'
+            failure = Failure(FailureType.SYSTEM_DIALOG, message)
+        if failure is None:
+            return view
+        if view.began >= give_up:
+            raise Failed(failure)
+    raise AssertionError("looks never end")
+
+
+def _was_there(
+    found: Found, target: Target | None, earlier: Snapshot | None, purpose: Purpose
+) -> bool:
+    then = earlier and locate(target, earlier.screen, purpose)
+    return isinstance(then, Found) and then.point == found.point

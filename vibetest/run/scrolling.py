@@ -1,0 +1,119 @@
+"""Moving a list: by one slide, until something shows, or from end to end."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from vibetest.device.protocol import Slide
+from vibetest.model.failures import Failed, FailureType
+from vibetest.model.screen import Element, Rect
+from vibetest.model.steps import Direction
+from vibetest.run.context import Context
+from vibetest.run.snapshot import Snapshot
+from vibetest.screen import same_element, scrollers
+
+MOST_SLIDES = 100
+_SHARE = 0.6
+"""Of the container, for each slide, so that consecutive trees overlap."""
+_VERTICAL = (Direction.UP, Direction.DOWN)
+
+
+class Endless(Failed):
+    pass
+
+
+def forward(container: Element) -> Direction:
+    """The way to the container's far end."""
+    return Direction.DOWN if set(container.scrolls) & set(_VERTICAL) else Direction.RIGHT
+
+
+def slide_action(container: Element, area: Rect, direction: Direction) -> Slide:
+    extent = area.height if direction in _VERTICAL else area.width
+    return Slide(container, area, direction, round(extent * _SHARE))
+
+
+def slide(run: Context, start: Snapshot, container: Element, way: Direction) -> Snapshot | None:
+    """Scroll once and return the view that comes to rest, or None at the container's end."""
+    now = same_element(container, start.screen) or container
+    if way not in now.scrolls:
+        return None
+    areas = (found.rect for found in scrollers(start.screen) if found.element.index == now.index)
+    area = next(areas, now.rect.clip(start.screen.rect))
+    changed_at = run.watcher.changed_at
+    run.nudge(slide_action(now, area, way))
+    end = run.watcher.settled()
+    run.watcher.changed_at = changed_at
+    if elsewhere := run.elsewhere(end):
+        raise Failed(elsewhere)
+    return end if end.moved_since(start) else None
+
+
+def travel(run: Context, container: Element, way: Direction) -> Iterator[Snapshot]:
+    """Each view on the way to one end of the container."""
+    view = run.watcher.settled()
+    for _ in range(MOST_SLIDES):
+        further = slide(run, view, container, way) or _loaded_more(run, view)
+        if further is None:
+            return
+        view = further
+        yield view
+    message = (
+        f"The list still went on after {MOST_SLIDES} scrolls, so its end can't be seen. "
+        'To judge only what shows, add "on screen" to the line.'
+    )
+    raise Endless.of(FailureType.TIMEOUT, message)
+
+
+def explore(run: Context, arrived: Callable[[Snapshot], bool], first: Direction | None) -> bool:
+    """Scroll each container both ways until `arrived`. False if there is nothing to scroll."""
+    containers = [found.element for found in scrollers(run.watcher.settled().screen)]
+    for container in containers:
+        way = first if first in container.scrolls else forward(container)
+        for direction in (way, way.opposite):
+            if any(map(arrived, travel(run, container, direction))):
+                return True
+    return bool(containers)
+
+
+def sweep(run: Context, container: Element, *, come_back: bool) -> list[Snapshot]:
+    """Overlapping views of the whole container, from its start to its end."""
+    way = forward(container)
+    from_start = len(list(travel(run, container, way.opposite)))
+    views = [run.watcher.settled()]
+    while True:
+        count = len(views)
+        views += travel(run, container, way)
+        if len(views) > 4 * MOST_SLIDES:
+            raise Endless.of(FailureType.TIMEOUT, "The list keeps growing, so it has no end.")
+        # Reaching the end is what makes many lists fetch more.
+        grown = _after_quiet(run, views[-1]) if len(views) > count else None
+        if grown is None:
+            break
+        views.append(grown)
+    if come_back:
+        back = travel(run, container, way.opposite)
+        list(islice(back, max(len(views) - 1 - from_start, 0)) if from_start else back)
+    return views
+
+
+def _loaded_more(run: Context, view: Snapshot) -> Snapshot | None:
+    """Wait out a spinner that scrolling has brought up."""
+    latest = run.watcher.latest or view
+    if not latest.began_loading(run.watcher.before):
+        return None
+    give_up = run.watcher.now() + run.settings.timeout
+    for snapshot in run.watcher.looks():
+        if not snapshot.began_loading(run.watcher.before):
+            return run.watcher.settled()
+        if snapshot.began >= give_up:
+            break
+    raise Endless.of(FailureType.TIMEOUT, "The list was still loading, so its end can't be seen.")
+
+
+def _after_quiet(run: Context, view: Snapshot) -> Snapshot | None:
+    """The view once more, if it changes within `quiet`."""
+    for snapshot in run.watcher.looks():
+        if snapshot.shape != view.shape or snapshot.moved_since(view):
+            return _loaded_more(run, snapshot) or run.watcher.settled()
+        if snapshot.began >= view.ended + run.settings.quiet:
+            break
+    return None

@@ -1,0 +1,82 @@
+"""One look at the screen, and the ways in which two looks can differ."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from vibetest.model.screen import Element, Screen
+from vibetest.screen import fingerprint, spinners
+
+_NUMBER = re.compile(r"\d+")
+
+
+@dataclass(eq=False)
+class Snapshot:
+    source: str
+    screen: Screen
+    began: float
+    """When it was asked for. It shows the screen at some time between this and `ended`."""
+    ended: float
+
+    @cached_property
+    def shown(self) -> list[Element]:
+        """The app's own elements, without the status bar's clock and the keyboard's keys."""
+        return [
+            one for one in self.screen.elements if one.visible and one.app in ("", self.screen.app)
+        ]
+
+    @cached_property
+    def content(self) -> int:
+        """Differs when anything but position and focus does."""
+        facts = ((e.role, e.text, e.label, e.checked, e.selected, e.enabled) for e in self.shown)
+        return hash((*facts, self.screen.system_dialog))
+
+    @cached_property
+    def shape(self) -> int:
+        """Differs when things come and go, but not when a timer ticks."""
+        words = _NUMBER.sub("0", "\n".join(f"{e.role}{e.text}{e.label}" for e in self.shown))
+        return hash((words, self.screen.busy, self.screen.system_dialog))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.screen)
+
+    @cached_property
+    def spinners(self) -> frozenset[object]:
+        return frozenset(spinners(self.screen))
+
+    @property
+    def loading(self) -> bool:
+        return self.screen.busy or bool(self.spinners)
+
+    def began_loading(self, earlier: "Snapshot | None") -> bool:
+        """Whether it shows a spinner, or a busy page, that `earlier` didn't."""
+        if earlier is None:
+            return bool(self.spinners)
+        return bool(self.spinners - earlier.spinners) or self.screen.busy > earlier.screen.busy
+
+    def moved_since(self, earlier: "Snapshot") -> bool:
+        """Whether the view has scrolled or rearranged. Text that changes in place doesn't count."""
+        if len(self.shown) != len(earlier.shown) or self.screen.keyboard != earlier.screen.keyboard:
+            return True
+        pairs = list(zip(self.shown, earlier.shown, strict=True))
+        if any(_shifted(now, then) for now, then in pairs):
+            return True
+        # A list that scrolls by whole rows keeps its boxes, and hands texts from row to row.
+        changed = [
+            (_words(now), _words(then)) for now, then in pairs if _words(now) != _words(then)
+        ]
+        handed_on = {now for now, _ in changed} & {then for _, then in changed}
+        return len(handed_on) > 1 or len(changed) > max(2, len(pairs) // 4)
+
+
+def _words(element: Element) -> tuple[str, str]:
+    return element.text, element.label
+
+
+def _shifted(now: Element, then: Element) -> bool:
+    if now.role == "spinner":
+        return False
+    if _words(now) == _words(then):
+        return now.rect != then.rect
+    return now.rect.top != then.rect.top
