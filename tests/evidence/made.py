@@ -1,10 +1,22 @@
 """Events and stored batches made to order."""
 
-from msgspec.structs import replace
+import io
 
+from msgspec.structs import replace
+from PIL import Image
+
+from tests.trees import android
 from vibetest.evidence import Run, rules
 from vibetest.model.devices import Build, DeviceInfo, Hardware
-from vibetest.model.events import BatchEnded, BatchStarted, RunEnded, RunStarted, Status, StepEnded
+from vibetest.model.events import (
+    BatchEnded,
+    BatchStarted,
+    RunEnded,
+    RunStarted,
+    ScreenSeen,
+    Status,
+    StepEnded,
+)
 from vibetest.model.failures import Failure, FailureType
 from vibetest.model.faults import Place
 from vibetest.model.plan import SealFacts
@@ -76,3 +88,15 @@ def record(store, *runs, planned=None):
     with store.record() as recorder:
         emit(recorder, runs, planned)
     return store.batch(recorder.id)
+
+
+def png(colour="white", size=(800, 1600)):
+    data = io.BytesIO()
+    Image.new("RGB", size, colour).save(data, "PNG")
+    return data.getvalue()
+
+
+def seen(store, *nodes, picture=None):
+    """An Android screen, kept in the store."""
+    tree = store.blobs.keep(android(*nodes).encode(), "xml")
+    return ScreenSeen(tree, store.blobs.keep(picture, "png") if picture else "")

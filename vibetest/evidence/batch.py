@@ -37,7 +37,7 @@ class Batch:
         self.retries = [verdict for verdict in summary.verdicts if verdict.retried]
         self.planned = summary.planned or 0
         self.complete = summary.complete and not lost
-        self._lost = lost
+        self.lost = lost
         self._folder = folder
 
     @property
@@ -52,7 +52,7 @@ class Batch:
             return ""
         ended = sum(verdict.complete for verdict in self.verdicts)
         counted = f"Incomplete: {ended} of {self.planned or 'the'} planned runs ended."
-        return f"{counted} Evidence could not be written: {self._lost}." if self._lost else counted
+        return f"{counted} Evidence could not be written: {self.lost}." if self.lost else counted
 
     @cached_property
     def runs(self) -> list[Run]:

@@ -104,11 +104,10 @@ class Store:
         """False once its run has been pruned."""
         return self.folder(verdict.batch).file_of(verdict.started.run).exists()
 
-    def verdicts_on(self, build: Build) -> list[Verdict]:
-        """From every batch that ran a build of this hash or this marker, oldest first."""
+    def ids_on(self, build: Build) -> list[str]:
+        """The batches that ran a build of this hash or this marker."""
         statement = "SELECT batch FROM builds WHERE digest = ? OR marker = ?"
-        rows = self.query(statement, build.digest or None, build.marker or None)
-        return self.verdicts(batch for (batch,) in rows)
+        return [id for (id,) in self.query(statement, build.digest or None, build.marker or None)]
 
     def path(self, reference: str) -> Path:
         return self.blobs.path(reference)

@@ -1,0 +1,99 @@
+"""`vibetest gate`: the one CI command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vibetest.cli.history import checks_option
+from vibetest.cli.live import attended, summarise
+from vibetest.cli.output import say, say_json
+from vibetest.cli.run import running_options
+from vibetest.evidence import Batch, Store, junit, markdown
+from vibetest.evidence.gate.decision import Decision
+from vibetest.evidence.wording import MARKS
+from vibetest.model.failures import Outcome
+from vibetest.model.faults import InvalidInput
+from vibetest.model.files import write_whole
+from vibetest.project import Project
+from vibetest.run import Options
+from vibetest.run.gate import GateOptions, run_gate
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.command("gate")
+@click.argument("more_shards", nargs=-1, type=_FOLDER, metavar="")
+@click.option("--base", metavar="REF", help="Fail on anything dropped since this git commit.")
+@click.option(
+    "--from",
+    "shards",
+    multiple=True,
+    type=_FOLDER,
+    metavar="DIR…",
+    help="Merge the runs stored in these folders, such as CI shards'.",
+)
+@checks_option
+@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write the report.")
+@running_options
+def command(
+    more_shards: tuple[Path, ...],
+    base: str | None,
+    shards: tuple[Path, ...],
+    checks: tuple[Path, ...],
+    html: Path | None,
+    as_json: bool,
+    junit_file: Path | None,
+    markdown_file: Path | None,
+    **running: Any,
+) -> int:
+    """Run what is missing, and pass only if every scenario is sealed and green on this build."""
+    if more_shards and not shards:
+        raise click.UsageError(
+            "The gate takes no paths: it judges the whole project that it is in."
+        )
+    if base == "":
+        raise click.UsageError("--base is empty. Name a commit, such as origin/main.")
+    for stale in filter(None, (junit_file, markdown_file, html)):
+        stale.unlink(missing_ok=True)
+    options = GateOptions(Options(**running), base, shards + more_shards, checks)
+    try:
+        project = Project.open(Path())
+        decision, batch = attended(
+            lambda *front: run_gate(project, options, *front), as_json=as_json
+        )
+    except InvalidInput as error:
+        if as_json:
+            say_json({"outcome": Outcome.INVALID, "runs": [], "faults": error.faults})
+        raise
+    if junit_file:
+        apart = tuple(hold.reason for hold in decision.holds if not hold.of_run)
+        write_whole(junit_file, junit(batch, apart).encode())
+    if markdown_file:
+        write_whole(markdown_file, markdown(batch, decision).encode())
+    if html:
+        from vibetest.evidence.page import write_page
+
+        write_page(Store(project.state), batch, html, decision)
+    if as_json:
+        say_json(batch.as_json() | decision.as_json())
+    else:
+        _tell(decision, batch)
+    return decision.outcome.status
+
+
+def _tell(decision: Decision, batch: Batch) -> None:
+    if batch.verdicts:
+        summarise(batch)
+    if reused := sum(verdict.batch != batch.id for verdict in batch.verdicts):
+        say(f"{reused:,} of these come from earlier runs of this build.")
+    say()
+    for hold in decision.holds:
+        say(f"{MARKS[hold.outcome]} {hold.reason}", fg="red")
+    for note in decision.notes:
+        say(f"- {note}")
+    if decision.holds or decision.notes:
+        say()
+    for question, answer in decision.questions.asked():
+        say(f"{question:<34}{answer}")
+    say(decision.closing, fg="red" if decision.holds else "green", bold=True)
