@@ -1,0 +1,6 @@
+"""The Deal Analyzer, and a project that tests it."""
+
+from vibetest.demo.builds import FAULTS
+from vibetest.demo.server import serve
+
+__all__ = ["FAULTS", "serve"]

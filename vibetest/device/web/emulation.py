@@ -1,0 +1,50 @@
+"""The phone around the page: its orientation, network, place, theme and permissions."""
+
+from vibetest.device.web.tabs import METRICS, OFFLINE, Tabs
+from vibetest.model import steps
+from vibetest.model.failures import Failed, FailureType
+from vibetest.model.steps import Orientation
+from vibetest.model.support import WEB_PERMISSIONS
+
+
+def rotate(tabs: Tabs, step: steps.Rotate) -> None:
+    width, height, scale = tabs.wire.script(
+        "return [screen.width, screen.height, devicePixelRatio]"
+    )
+    sideways = step.orientation is Orientation.LANDSCAPE if step.orientation else height > width
+    width, height = sorted((width, height), reverse=sideways)
+    kind, angle = ("landscapePrimary", 90) if sideways else ("portraitPrimary", 0)
+    tabs.set(
+        METRICS,
+        width=width,
+        height=height,
+        deviceScaleFactor=scale,
+        mobile=True,
+        screenOrientation={"type": kind, "angle": angle},
+    )
+
+
+def network(tabs: Tabs, step: steps.Network) -> None:
+    tabs.set(OFFLINE, offline=not step.on, latency=0, downloadThroughput=-1, uploadThroughput=-1)
+
+
+def location(tabs: Tabs, step: steps.Location) -> None:
+    try:
+        latitude, longitude = float(step.latitude), float(step.longitude)
+    except ValueError:
+        latitude = longitude = float("nan")
+    if not (abs(latitude) <= 90 and abs(longitude) <= 180):
+        message = f"{step.latitude}, {step.longitude} is not a latitude and a longitude."
+        raise Failed.of(FailureType.INVALID_STEP, message)
+    tabs.set("Emulation.setGeolocationOverride", latitude=latitude, longitude=longitude, accuracy=1)
+
+
+def dark_mode(tabs: Tabs, step: steps.DarkMode) -> None:
+    scheme = {"name": "prefers-color-scheme", "value": "dark" if step.on else "light"}
+    tabs.set("Emulation.setEmulatedMedia", features=[scheme])
+
+
+def permission(tabs: Tabs, step: steps.Permission) -> None:
+    name = WEB_PERMISSIONS[step.name.casefold()]
+    setting = "granted" if step.allow else "denied"
+    tabs.cdp("Browser.setPermission", permission={"name": name}, setting=setting)

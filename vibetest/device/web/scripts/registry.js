@@ -1,0 +1,43 @@
+// Handles for elements. Each document has its own prefix, so none outlives a navigation.
+
+const registry = (window[Symbol.for("vibetest")] ??= {
+  prefix: Math.random().toString(36).slice(2, 6),
+  handles: new WeakMap(),
+  elements: new Map(),
+  shadows: new WeakMap(),
+});
+
+function handleOf(el) {
+  if (!registry.handles.has(el)) {
+    const handle = registry.prefix + registry.elements.size;
+    registry.handles.set(el, handle);
+    registry.elements.set(handle, new WeakRef(el));
+  }
+  return registry.handles.get(el);
+}
+
+function elementOf(handle) {
+  const el = registry.elements.get(handle)?.deref();
+  return el?.isConnected ? el : null;
+}
+
+const shadowOf = (el) => el.shadowRoot ?? registry.shadows.get(el);
+
+// Children and parents as they are drawn: through shadow roots and slots.
+function childrenOf(el) {
+  const slotted = el.localName === "slot" ? el.assignedNodes() : [];
+  return slotted.length ? slotted : (shadowOf(el) ?? el).childNodes;
+}
+
+const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
+
+function within(node, ancestor) {
+  while (node && node !== ancestor) node = parentOf(node);
+  return Boolean(node);
+}
+
+function focusedElement() {
+  let el = document.activeElement;
+  while (el && shadowOf(el)?.activeElement) el = shadowOf(el).activeElement;
+  return el;
+}

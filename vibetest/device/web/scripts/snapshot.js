@@ -1,0 +1,95 @@
+// The page as `screen/read_web.py` reads it, with the frames that are still to be read.
+
+const LOADING_MS = 10000; // Past this, one slow picture or tracker doesn't keep a page busy.
+
+// Drop what isn't drawn and what only wraps, and give an element its one run of text.
+function simplify(nodes) {
+  const covering = new Set(nodes.flatMap((node) => [node.cover, ...(node.covers ?? [])]));
+  const kept = new Map(nodes.map((node) => [node, []]));
+  for (const node of nodes) node.parent = node.sentence ?? node.parent;
+  const parts = nodes.filter((node) => node.sentence);
+  for (const node of [...parts, ...nodes.filter((node) => !node.sentence).reverse()]) {
+    const children = kept.get(node).reverse();
+    const [only] = children;
+    const isBox = node.role === "group" || node.role === "item" || node.role === "list";
+    const needed = covering.has(node) || node.scrolls?.length || node.frame || !node.parent;
+    const named = node.id || node.label || node.clickable || node.text;
+    const folds = node.role === "group" ? named : !["list", "dialog", "image"].includes(node.role);
+    node.children = children;
+    if (folds && !needed && node.drawn && children.length === 1 && only.lines && only.cover === node.cover) {
+      Object.assign(node, { text: only.text, children: only.children });
+    }
+    if (node.role === "group" && node.text) node.role = "text";
+    if (node.clickable && !node.label && node.el.localName !== "input" && !hasWords(node)) {
+      node.label = tidy(contentName(node.el));
+    }
+    const empty = !node.children.length && !node.text;
+    const idle =
+      node.drawn === false ||
+      (node.role === "toast" && empty) ||
+      (isBox && !named && (empty || (node.role === "group" && children.length === 1)));
+    node.idle = idle && !needed;
+    kept.get(node.parent)?.push(...(node.idle ? node.children.toReversed() : [node]));
+  }
+}
+
+const hasWords = (node) => WORD.test(node.text ?? "") || node.children.some(hasWords);
+
+function written(node, indexOf, origin) {
+  const subject = node.subject ?? node.el;
+  const fields = {
+    role: node.role,
+    rect: node.rect.map((edge, side) => Math.round(edge - origin[side % 2])),
+    text: node.text?.toWellFormed(),
+    label: node.label?.toWellFormed(),
+    hint: node.hint,
+    id: node.id,
+    kind: node.lines ? "#text" : subject.localName + (subject.localName === "input" ? `:${subject.type}` : ""),
+    handle: node.lines ? "" : handleOf(subject),
+    clickable: node.clickable,
+    selected: node.selected,
+    focused: node.focused,
+    masked: node.masked,
+    scrolls: node.scrolls?.length && node.scrolls,
+    options: node.options,
+  };
+  return {
+    parent: indexOf.get(node.parent),
+    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
+    enabled: node.enabled ? undefined : false,
+    checked: node.checked,
+    covered_by: indexOf.get(node.cover),
+  };
+}
+
+function snapshot() {
+  const origin = viewport();
+  const indexOf = new Map();
+  if (document.documentElement) {
+    const { nodes, nodeOf, ghosts } = new Walk();
+    markCovers(nodes, nodeOf, ghosts);
+    simplify(nodes);
+    const number = (node, parent) => {
+      indexOf.set(Object.assign(node, { parent }), indexOf.size);
+      for (const child of node.children) number(child, node);
+    };
+    number(nodes[0]);
+  }
+  const listed = [...indexOf.keys()];
+  const page = {
+    web: 1,
+    url: location.href.slice(0, 2000),
+    size: [Math.round(origin[2] - origin[0]), Math.round(origin[3] - origin[1])],
+    busy: document.readyState !== "complete" && performance.now() < LOADING_MS,
+    nodes: listed.map((node) => written(node, indexOf, origin)),
+  };
+  const frames = listed
+    .filter((node) => node.frame)
+    .map((node) => ({
+      element: node.el,
+      index: indexOf.get(node),
+      corner: node.inner.map((edge, axis) => Math.round(edge - origin[axis])),
+      covers: (node.covers ?? []).map((cover) => indexOf.get(cover)),
+    }));
+  return { page: JSON.stringify(page), frames };
+}

@@ -1,0 +1,136 @@
+// Text as it is drawn. Pieces that read as one line or sentence join into a run, whatever
+// elements they are split over.
+
+const ICON_FONT = /^"?(Material (Icons|Symbols)|Google Symbols)/;
+const WORD_GAP = 0.22; // In ems, as is the next.
+const COLUMN_GAP = 1.5;
+
+function alphaOf(colour) {
+  const alpha = /^rgba\(.*, ([\d.]+)\)$|\/ ([\d.]+)\)$/.exec(colour);
+  return alpha ? Number(alpha[1] ?? alpha[2]) : 1;
+}
+
+function isInked(style, el) {
+  if (style.visibility !== "visible" || parseFloat(style.fontSize) < 1) return false;
+  if (alphaOf(style.webkitTextFillColor) > 0.05 || parseFloat(style.webkitTextStrokeWidth)) return true;
+  while (el && getComputedStyle(el).backgroundClip !== "text") el = parentOf(el);
+  return Boolean(el);
+}
+
+function asDrawn(text, style, before) {
+  if (style.webkitTextSecurity !== "none") return text.replace(/\S/g, "•");
+  const breaks = style.whiteSpaceCollapse !== "collapse";
+  text = text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, "").replace(breaks ? /[ \t]+/g : /[ \t\r\n]+/g, " ");
+  if (style.textTransform === "uppercase") return text.toUpperCase();
+  if (style.textTransform === "lowercase") return text.toLowerCase();
+  if (style.textTransform !== "capitalize") return text;
+  const starts = /(?<![\p{L}\p{N}'’])\p{L}/gu;
+  return (before + text).replace(starts, (letter) => letter.toUpperCase()).slice(before.length);
+}
+
+// The strings in a `content` value, less its alternative text, pictures and counters.
+function generatedText(content) {
+  const tokens = content.match(/\w+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g) ?? [];
+  const drawn = tokens.includes("/") ? tokens.slice(0, tokens.indexOf("/")) : tokens;
+  const unescape = (_, code, plain) => plain ?? String.fromCodePoint(parseInt(code, 16));
+  return drawn
+    .filter((token) => token.startsWith('"'))
+    .map((token) => token.slice(1, -1).replace(/\\(?:([\da-f]{1,6}) ?|(.))/g, unescape))
+    .join("");
+}
+
+class Writer {
+  constructor(addNode) {
+    this.addNode = addNode;
+    this.range = document.createRange();
+    this.end();
+  }
+
+  // Nothing that follows joins the open run.
+  end() {
+    this.run = this.last = null;
+    this.pending = "";
+    this.broken = false;
+  }
+
+  // What follows joins the open run only by touching it, as `$` and `45` do in a flex row.
+  blockEdge() {
+    this.broken = true;
+    this.pending = "";
+  }
+
+  lineBreak() {
+    this.pending = "\n";
+  }
+
+  text(node, style, space) {
+    if (!/[^ \t\r\n]/.test(node.data)) {
+      if (style.whiteSpaceCollapse !== "collapse" && node.data.includes("\n")) this.lineBreak();
+      else this.pending ||= " ";
+      return;
+    }
+    this.range.selectNodeContents(node);
+    const lines = [...this.range.getClientRects()].map(rectOf);
+    this.write(node.data, lines, node.parentElement ?? parentOf(node), style, space);
+  }
+
+  generated(el, which, space) {
+    const style = getComputedStyle(el, which);
+    const text = style.content.includes('"') && generatedText(style.content);
+    const shrunk = style.transform.startsWith("matrix(0, 0,") || style.scale === "0";
+    if (!text || style.display === "none" || Number(style.opacity) <= 0.05 || shrunk) return;
+    const apart = !style.display.startsWith("inline") || !/static|relative/.test(style.position);
+    if (apart) this.end();
+    this.write(text, [...el.getClientRects()].map(rectOf), el, style, space, true);
+    if (apart) this.end();
+  }
+
+  // Generated text has no box that a script can measure, so it is `loose`: somewhere in `lines`.
+  write(data, lines, el, style, space, loose = false) {
+    lines = lines.map((line) => meet(line, space.reach)).filter((line) => thickness(line) >= THINNEST);
+    if (!lines.length || !isInked(style, el)) return;
+    if (ICON_FONT.test(style.fontFamily)) {
+      this.addNode(el, "image", lines[0], space).label = tidy(data.replaceAll("_", " "));
+      return this.end();
+    }
+    if (/^\s/.test(data)) this.pending ||= " ";
+    const glue = this.glue(lines[0], parseFloat(style.fontSize), loose);
+    const text = asDrawn(data, style, glue === "" ? this.run.text.slice(-1) : "");
+    if (!text.trim()) return;
+    if (glue === null) this.start(el, lines[0], space);
+    const run = this.run;
+    if (!loose) {
+      run.rect = lines.reduce(join, run.lines.length ? run.rect : lines[0]);
+      for (const line of lines) run.lines.push({ line, el });
+    }
+    run.text += (glue ?? "") + text.trim();
+    for (const part of space.parts) {
+      part.text = (part.text ? part.text + (glue ?? " ") : "") + text.trim();
+      part.sentence ??= run;
+    }
+    while (!isUnder(space.node, run.parent)) run.parent = run.parent.parent;
+    this.last = loose ? null : lines.at(-1);
+    this.pending = /\n\s*$/.test(text) ? "\n" : /\s$/.test(text) ? " " : "";
+    this.broken = false;
+  }
+
+  start(el, rect, space) {
+    this.run = Object.assign(this.addNode(el, "text", rect, space), { text: "", lines: [] });
+  }
+
+  // What goes between the open run and a piece starting at `line`; null if it starts a new run.
+  glue(line, em, loose) {
+    if (!this.run) return null;
+    const last = loose ? null : this.last;
+    const level = last && Math.min(last[3], line[3]) - Math.max(last[1], line[1]) > em / 2;
+    const gap = level ? Math.max(line[0] - last[2], last[0] - line[2]) / em : 0;
+    if (this.broken) return level && Math.abs(gap) < WORD_GAP / 4 ? this.pending : null;
+    if (gap > COLUMN_GAP) return null;
+    return this.pending || (gap > WORD_GAP ? " " : "");
+  }
+}
+
+function isUnder(node, ancestor) {
+  while (node && node !== ancestor) node = node.parent;
+  return Boolean(node);
+}
