@@ -1,9 +1,6 @@
 """Events and stored batches made to order."""
 
-import io
-
 from msgspec.structs import replace
-from PIL import Image
 
 from tests.trees import android
 from vibetest.evidence import Run, rules
@@ -88,12 +85,6 @@ def record(store, *runs, planned=None):
     with store.record() as recorder:
         emit(recorder, runs, planned)
     return store.batch(recorder.id)
-
-
-def png(colour="white", size=(800, 1600)):
-    data = io.BytesIO()
-    Image.new("RGB", size, colour).save(data, "PNG")
-    return data.getvalue()
 
 
 def seen(store, *nodes, picture=None):

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from tests.evidence.made import SEAL, WRONG, failure, record, run, verdict
 from vibetest.evidence import Batch, explain_failure, junit, markdown
 from vibetest.evidence.folder import Summary
+from vibetest.evidence.verdicts import name_of_build
+from vibetest.model.devices import Build
 
 MARKUP = "<b>x</b> | *y* [z](http://example.com) ```\n# @team ]]> \x1b[31m\x00"
 
@@ -90,3 +92,9 @@ def test_markdown_of_a_large_batch_fits_a_job_summary():
     text = markdown(batch_of(*(verdict(WRONG, row=str(row)) for row in range(5000))))
     assert len(text.encode()) < 2**20
     assert "4,800 more scenarios" in text
+
+
+def test_a_build_is_named_by_its_marker_then_its_hash_then_its_version():
+    builds = [Build("0123456789abcdef", "48", "1.0"), Build("0123456789abcdef", "", "1.0")]
+    names = map(name_of_build, [*builds, Build(version="1.0")])
+    assert list(names) == ["48", "0123456789ab", "1.0"]

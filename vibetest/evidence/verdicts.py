@@ -111,4 +111,4 @@ def outcome_of_all(verdicts: Iterable[Verdict]) -> Outcome:
 
 
 def name_of_build(build: Build) -> str:
-    return build.marker or build.digest.rpartition(":")[2][:12] or build.version
+    return build.marker or build.digest[:12] or build.version
