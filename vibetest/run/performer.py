@@ -102,26 +102,31 @@ class Performer:
             self.report(numbered, Done((view,), failure=failure, screenshot=picture), began)
 
     def _act(self, numbered: Numbered, following: list[Numbered]) -> None:
-        run, (index, planned) = self._run, numbered
         began = self._start(numbered)
         try:
-            step = self._bound(planned)
-            if (done := self.launcher.before(step)) is not None:
-                return self.report(numbered, done, began)
-            if isinstance(step, steps.IfAppears):
-                run.readback.confirm()
-                if not waiting.appears(run, step.target):
-                    return self.report(numbered, Done(note="It did not appear."), began)
-                self.perform([(index, inner) for inner in planned.then])
-                return None
-            if not isinstance(step, steps.Command | steps.WaitFor | steps.Pause):
-                checking.outlast_toasts(run, [each.bound(run.values) for _, each in following])
-            run.readback.step = numbered
-            self.report(numbered, actions.perform(run, step), began)
+            step = self._bound(numbered[1])
+            done = self.launcher.before(step) or self._do(numbered, step, following)
         except Failed as error:
-            return self.fail(numbered, error, began)
+            self.fail(numbered, error, began)
+            return
+        if done:
+            self.report(numbered, done, began)
         with suppress(Failed):
-            run.log.read_if_due()
+            self._run.log.read_if_due()
+
+    def _do(self, numbered: Numbered, step: steps.Step, following: list[Numbered]) -> Done | None:
+        """None for an `If` whose steps have been performed, and have reported for it."""
+        run, (index, planned) = self._run, numbered
+        if isinstance(step, steps.IfAppears):
+            run.readback.confirm()
+            if not waiting.appears(run, step.target):
+                return Done(note="It did not appear.")
+            self.perform([(index, inner) for inner in planned.then])
+            return None
+        if not isinstance(step, steps.Command | steps.WaitFor | steps.Pause):
+            checking.outlast_toasts(run, [each.bound(run.values) for _, each in following])
+        run.readback.step = numbered
+        return actions.perform(run, step)
 
     def _check(self, group: list[Numbered], *, last: bool) -> None:
         run = self._run

@@ -70,8 +70,13 @@ class Session:
         self._performer.perform(list(enumerate(planned)))
         return self._performer.ended
 
-    def look(self) -> Screen:
-        view = self._run.watcher.look()
+    def renewed(self, project: Project, options: Options) -> "Session":
+        """The same connection under settings or options that have changed."""
+        run = self._run
+        return Session(self.device, project, self._wanted, options, run.controls, run.reporter)
+
+    def look(self, settled: bool = False) -> Screen:
+        view = self._run.watcher.settled() if settled else self._run.watcher.look()
         source = self._run.reporter.redacted(view.source, view.screen)
         return view.screen if source == view.source else read_screen(source, self.info.app)
 

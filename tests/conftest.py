@@ -1,0 +1,25 @@
+"""What every test shares: no test sees the user's own leases or agents."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+os.environ.setdefault("VIBETEST_APPIUM", str(Path(__file__).parent.parent / ".tools" / "appium"))
+os.environ.pop("VIBETEST_AGENT", None)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def private_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VIBETEST_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
