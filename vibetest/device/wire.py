@@ -7,7 +7,6 @@ import re
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -16,6 +15,7 @@ import urllib3
 from appium.webdriver.appium_connection import AppiumConnection
 from appium.webdriver.client_config import AppiumClientConfig
 
+from vibetest.device.addresses import is_loopback
 from vibetest.model.failures import Failed, Failure, FailureType
 
 ELEMENT_KEY = "element-6066-11e4-a52e-4f735466cecf"
@@ -81,7 +81,7 @@ class Wire:
         user, password = auth or (None, None)
         self._connection = _Connection(
             client_config=AppiumClientConfig(self.url, username=user, password=password),
-            ignore_proxy=_is_loopback(parts.hostname or ""),
+            ignore_proxy=is_loopback(url),
         )
 
     def start(self, capabilities: Mapping[str, Any], seconds: float = SECONDS) -> dict[str, Any]:
@@ -161,7 +161,10 @@ class Wire:
         raise self._refused("", f"HTTP {response.status}, not a WebDriver answer: {text}")
 
     def _refused(self, code: str, message: str) -> Refused:
-        detail = " ".join(_PREAMBLE.sub("", self._mask(message)).split())[:_LONGEST_DETAIL]
+        detail = " ".join(_PREAMBLE.sub("", self._mask(message)).split())
+        if len(detail) > _LONGEST_DETAIL:
+            # Appium nests its errors, so the cause comes last.
+            detail = f"{detail[: _LONGEST_DETAIL // 2]} … {detail[-_LONGEST_DETAIL // 2 :]}"
         wrong_path = not self.session and code in ("", "unknown command")
         way_out = "Check its address: some servers need /wd/hub at the end." if wrong_path else ""
         return Refused(self._failed(f"said: {detail.rstrip('.')}", way_out).failure, code, detail)
@@ -183,10 +186,3 @@ def _credentials_in(capabilities: Mapping[str, Any]) -> Iterator[str]:
             yield from _credentials_in(value)
         elif isinstance(value, str) and _CREDENTIAL.search(name):
             yield value
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -54,6 +54,7 @@ def permissions(name: str, platform: Platform) -> tuple[str, ...] | None:
         return tuple(f"android.permission.{one}" for one in names)
     return names
 
+
 WEB_PERMISSIONS = {
     "camera": "camera",
     "microphone": "microphone",

@@ -24,3 +24,9 @@ class Endpoint(Struct, frozen=True):
     """The provider's page, from the session's id and the capabilities that it was given."""
     installed: Path | None = None
     """The build that the provider installs as the session starts."""
+
+    def uploaded(self, file: Path) -> str | None:
+        """The provider's own name for the file, if it is the one that was uploaded."""
+        same = self.installed is not None and self.installed.resolve() == file.resolve()
+        names = (value for name, value in self.capabilities.items() if name.endswith(":app"))
+        return next(names, None) if same else None
