@@ -169,6 +169,9 @@ class Phone:
     def stop_video(self):
         return b"an mp4"
 
+    def restore(self):
+        self.requests["restore"] += 1
+
     def close(self, passed=None, reason=""):
         self.results.append(passed)
 

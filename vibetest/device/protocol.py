@@ -113,8 +113,11 @@ class Device(Protocol):
     def stop_video(self) -> bytes | None:
         """An MP4."""
 
+    def restore(self) -> None:
+        """Undo what steps changed in the device's settings. With nothing changed, it is free."""
+
     def close(self, passed: bool | None = None, reason: str = "") -> None:
-        """Undo changes to the device's settings, tell a provider the result, end the session.
+        """Restore the device, tell a provider the result and end the session.
 
         It never raises.
         """

@@ -37,6 +37,7 @@ class Launcher:
 
     def begin_scenario(self) -> None:
         self._due, self._run.has_acted = True, False
+        self._run.device.restore()
 
     def before(self, step: steps.Step) -> Done | None:
         """Launch if that is due. A result means that this has dealt with the step."""

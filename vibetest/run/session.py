@@ -51,6 +51,10 @@ class Session:
     def has_acted(self) -> bool:
         return self._run.has_acted
 
+    @property
+    def log_readable(self) -> bool:
+        return self._run.log.readable
+
     def preflight(self) -> Build:
         """Go through the checklist, which leaves the app freshly launched. Raises `Failed`."""
         build = wanted_build(self._project, self._wanted, self._options)
