@@ -21,7 +21,8 @@ def serve(fault: str | None = None) -> Iterator[str]:
         def do_GET(self) -> None:
             name = urlsplit(self.path).path.removeprefix("/") or "index.html"
             if name not in texts:
-                return self.send_error(404)
+                self.send_error(404)
+                return
             self.send_response(200)
             self.send_header("Content-Type", f"{_TYPES[name.rpartition('.')[2]]}; charset=utf-8")
             self.send_header("Cache-Control", "no-store")

@@ -24,6 +24,7 @@ class Node(Struct, frozen=True, omit_defaults=True):
     id: str = ""
     kind: str = ""
     handle: str = ""
+    app: str = ""
     layer: int = 0
     enabled: bool = True
     clickable: bool = False

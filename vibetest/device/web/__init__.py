@@ -26,5 +26,6 @@ def open_browser(device: DeviceSettings, app: AppSettings) -> Device:
                 raise
             message = f"The browser did not start: {error.detail.rstrip('.')}. {BROWSER_ADVICE}"
             raise Failed.of(FailureType.DEVICE_UNREACHABLE, message) from None
-        tabs = Tabs(wire)
+        debugger = "" if device.server else granted["goog:chromeOptions"]["debuggerAddress"]
+        tabs = Tabs(wire, debugger)
         return Browser(tabs, device.name, app.id, granted, undo.pop_all())

@@ -21,10 +21,10 @@ from vibetest.device.protocol import (
     Stroke,
     Touch,
 )
-from vibetest.device.web import dialogs, document, emulation, fingers, keyboard
+from vibetest.device.web import dialogs, document, emulation, fingers, keyboard, menus, options
 from vibetest.device.web.lifecycle import Lifecycle
-from vibetest.device.web.options import PAGE_SECONDS
 from vibetest.device.web.tabs import Tabs
+from vibetest.device.web.watchdog import Frozen
 from vibetest.device.wire import Refused
 from vibetest.model import steps
 from vibetest.model.devices import AppState, Conditions, DeviceInfo, Hardware, InstalledApp, LogLine
@@ -34,7 +34,6 @@ from vibetest.model.support import unsupported
 from vibetest.screen.read_web import Page
 
 _DIALOG_OPEN = "unexpected alert open"
-_CRASHED = "The page's tab crashed."
 _MOST_READS = 3
 _PAGE_CHANGED = ("no such window", "no such frame", "aborted by navigation", "javascript error")
 
@@ -46,14 +45,15 @@ class Browser:
         self._tabs, self._wire, self._traffic = tabs, tabs.wire, tabs.traffic
         self._app = Lifecycle(tabs, url)
         self._undo = undo
-        self._crashed = False
+        self._seen: Page | None = None
         self._unreported: list[LogLine] = []
         version = str(granted.get("browserVersion", ""))
         self.info = DeviceInfo(name, Platform.WEB, Hardware.BROWSER, "", "Chrome", version, app=url)
 
     def source(self) -> str:
         with self._explained():
-            return msgspec.json.encode(self._page()).decode()
+            self._seen = self._page()
+            return msgspec.json.encode(self._seen).decode()
 
     def screenshot(self) -> bytes:
         with self._explained():
@@ -65,11 +65,12 @@ class Browser:
     def do(self, action: Action) -> None:
         if isinstance(action, steps.Command) and (why := unsupported(action, Platform.WEB)):
             raise Failed.of(FailureType.INVALID_STEP, f"This can't be done on the web: {why}.")
-        with self._explained():
+        with self._explained(action.hold if isinstance(action, Touch) else 0):
             if self._on_the_app(action):
                 return
             if self._dialog_is_open():
-                return self._on_the_dialog(action)
+                self._on_the_dialog(action)
+                return
             try:
                 self._on_the_page(action)
             except Refused as error:
@@ -78,13 +79,22 @@ class Browser:
                     raise
 
     def app_state(self) -> AppState:
-        return AppState.STOPPED if self._crashed else self._app.state
+        return self._app.state
 
     def log(self) -> list[LogLine] | None:
-        lines, self._unreported = self._unreported, []
-        with suppress(Refused):
-            lines += self._traffic.console()
-        return lines
+        lines = []
+        try:
+            with self._explained():
+                lines = self._traffic.console()
+        except Failed as error:
+            if not (isinstance(error, Refused) or self._unreported):
+                raise
+        crashes, self._unreported = self._unreported, []
+        return lines + crashes
+
+    def restore(self) -> None:
+        with self._explained():
+            self._app.restore()
 
     def installed(self) -> InstalledApp:
         return InstalledApp()
@@ -94,7 +104,7 @@ class Browser:
         raise Failed.of(FailureType.INVALID_STEP, message)
 
     def conditions(self) -> Conditions:
-        with suppress(Refused):
+        with suppress(Failed), self._explained():
             heap = self._tabs.cdp("Runtime.getHeapUsage")["usedSize"]
             return Conditions(locked=False, memory=round(heap / 1e6, 1))
         return Conditions(locked=False)
@@ -113,8 +123,8 @@ class Browser:
         for reads_left in reversed(range(_MOST_READS)):
             try:
                 self._tabs.follow()
-                page = document.read(self._wire)
-                break
+                if page := document.read(self._wire):
+                    return self._in_browser(page)
             except Refused as error:
                 if error.code == _DIALOG_OPEN:
                     self._traffic.catch_up()
@@ -122,17 +132,20 @@ class Browser:
                 if not reads_left or error.code not in _PAGE_CHANGED:
                     raise
                 self._tabs.find_newest()
+        raise Failed.of(FailureType.UNREADABLE_SCREEN, "The page kept changing as it was read.")
+
+    def _in_browser(self, page: Page) -> Page:
+        """The page with what only the browser knows of it."""
         if page.url.startswith("chrome-error:"):
             return structs.replace(page, nodes=())
+        if select := menus.open_select(page):
+            page = menus.with_menu(page, select)
         return structs.replace(page, busy=page.busy or self._traffic.busy)
 
     def _on_the_app(self, action: Action) -> bool:
         """Do what works whatever state the page is in. False if the action is not of that kind."""
         match action:
-            case steps.Launch(arguments) if not self._crashed:
-                self._app.launch(arguments)
             case steps.Launch(arguments):
-                self._app.close()
                 self._app.launch(arguments)
             case steps.Restart():
                 self._app.restart()
@@ -142,20 +155,18 @@ class Browser:
                 self._app.reset()
             case _:
                 return False
-        self._crashed = False
         return True
 
     def _on_the_page(self, action: Action) -> None:  # noqa: C901
         tabs, wire = self._tabs, self._wire
         match action:
-            case Touch():
-                fingers.touch(wire, action)
-            case Stroke():
-                fingers.stroke(wire, action)
+            case Touch(point) if self._seen and (select := menus.open_select(self._seen)):
+                option = menus.option_at(self._seen, point)
+                document.act(wire, "dismiss", select.handle, option)
+            case Touch() | Stroke() | Spread():
+                fingers.perform(wire, action)
             case Slide():
                 fingers.slide(wire, action)
-            case Spread():
-                fingers.spread(wire, action)
             case EnterText():
                 keyboard.enter(tabs, action)
             case PasteText():
@@ -220,20 +231,27 @@ class Browser:
         return True
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        """Put down to the page what the driver reports of it."""
+    def _explained(self, seconds: float = 0.0) -> Iterator[None]:
+        """Put down to the page what the driver reports of it. The call itself takes `seconds`."""
         try:
-            yield
+            with self._tabs.watched(options.FROZEN_SECONDS + seconds):
+                yield
+        except Frozen:
+            raise self._crash(f"The page froze for {options.FROZEN_SECONDS} s.") from None
         except Refused as error:
+            if not self._tabs.in_front:
+                raise
             if "tab crashed" in error.detail or "page crash" in error.detail:
-                if not self._crashed:
-                    self._unreported.append(LogLine(_CRASHED, time.time(), crash=True))
-                self._crashed = True
-                raise Failed.of(FailureType.APP_CRASHED, _CRASHED) from None
+                raise self._crash("The page's tab crashed.") from None
             if error.code in ("timeout", "script timeout"):
-                message = f"The page gave no answer in {PAGE_SECONDS} s."
+                message = f"The page gave no answer in {options.PAGE_SECONDS} s."
                 raise Failed.of(FailureType.TIMEOUT, message) from None
             if error.code == "javascript error":
                 message = f"The page can't be read: {error.detail}"
                 raise Failed.of(FailureType.UNREADABLE_SCREEN, message) from None
             raise
+
+    def _crash(self, message: str) -> Failed:
+        self._unreported.append(LogLine(message, time.time(), crash=True))
+        self._app.close()
+        return Failed.of(FailureType.APP_CRASHED, message)

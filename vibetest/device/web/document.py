@@ -20,8 +20,10 @@ DEEPEST_FRAME = 8
 _FRAME_GONE = ("no such frame", "stale element reference", "no such element")
 
 
-def read(wire: Wire, depth: int = 0) -> Page:
-    answer = wire.script(SNAPSHOT)
+def read(wire: Wire, depth: int = 0) -> Page | None:
+    """None if a dialog opened or the tab closed meanwhile, when the driver answers with nothing."""
+    if not (answer := wire.script(SNAPSHOT)):
+        return None
     page = read_page(answer["page"])
     nodes, busy = list(page.nodes), page.busy
     for frame in answer["frames"]:
@@ -79,7 +81,7 @@ def act(wire: Wire, name: str, handle: str, *values: object) -> dict[str, Any]:
     if rest:
         with _inside(wire, act(wire, "element", frame)["element"]):
             return act(wire, name, rest, *values)
-    answer: dict[str, Any] = wire.script(ACT, name, handle, *values)
+    answer: dict[str, Any] = wire.script(ACT, name, handle, *values) or {}
     if answer.get("gone"):
         raise StaleElement
     return answer

@@ -48,3 +48,4 @@ def permission(tabs: Tabs, step: steps.Permission) -> None:
     name = WEB_PERMISSIONS[step.name.casefold()]
     setting = "granted" if step.allow else "denied"
     tabs.cdp("Browser.setPermission", permission={"name": name}, setting=setting)
+    tabs.changed = True

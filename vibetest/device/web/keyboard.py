@@ -46,7 +46,8 @@ def enter(tabs: Tabs, action: EnterText) -> None:
     So a line break or a tab in the text never submits the form or moves to another field.
     """
     if action.field.role is not Role.FIELD:
-        return choose(tabs, Choose(action.field, action.text))
+        choose(tabs, Choose(action.field, action.text))
+        return
     _empty(tabs, action.field)
     start, end = action.text[:-_LONGEST_KEYED], action.text[-_LONGEST_KEYED:]
     for keyed, inserted in [("", start), *_PIECES.findall(end)]:
@@ -54,7 +55,6 @@ def enter(tabs: Tabs, action: EnterText) -> None:
             press(tabs, keyed, action.text if action.secret else "")
         elif inserted:
             tabs.cdp("Input.insertText", text=inserted)
-    return None
 
 
 def paste(tabs: Tabs, action: PasteText) -> None:

@@ -63,7 +63,13 @@ class Lifecycle:
         self._tabs.traffic.origins.clear()
         self._tabs.cdp("Storage.clearCookies")
         self._tabs.cdp("Browser.resetPermissions")
-        self._tabs.forget_settings()
+
+    def restore(self) -> None:
+        """Settings belong to tabs, and go with them."""
+        if self._tabs.changed:
+            self.close()
+            self._tabs.cdp("Browser.resetPermissions")
+            self._tabs.forget_settings()
 
     def back(self) -> None:
         """From its first page, this leaves the app, or closes a tab that the app opened."""

@@ -9,7 +9,9 @@ from vibetest.model.settings import DeviceSettings
 
 PHONE = {"width": 390, "height": 844, "pixelRatio": 2, "touch": True, "mobile": True}
 PAGE_SECONDS = 30
-"""The browser's own limit on a load or a script, which is inside the wire's on a request."""
+"""The browser's own limit on a load or a script."""
+FROZEN_SECONDS = 45
+"""Past that limit, and inside the wire's on a request."""
 _CHROME = "goog:chromeOptions"
 _UNWANTED_FEATURES = (
     "AutofillServerCommunication",
@@ -30,6 +32,10 @@ _ARGUMENTS = (
     "--disable-domain-reliability",
     "--disable-search-engine-choice-screen",
     "--disable-sync",
+    # Chrome still asks Google for components and for its accounts, unless sent nowhere.
+    "--component-updater=url-source=data:,",
+    "--gaia-url=http://accounts.invalid",
+    "--host-resolver-rules=MAP accounts.invalid ~NOTFOUND",
     "--no-default-browser-check",
     "--no-pings",
     "--deny-permission-prompts",
@@ -48,7 +54,7 @@ _PREFERENCES = {
 
 
 def capabilities(device: DeviceSettings, program: str | None) -> dict[str, Any]:
-    """Ours under the device's own, whose `args` add to ours. `program` is None on a named server."""
+    """The device's own win over ours, and its `args` add. `program` is None on a named server."""
     given = dict(device.capabilities)
     chrome = given.pop(_CHROME, {})
     arguments = chrome.get("args", []) if isinstance(chrome, dict) else None

@@ -1,10 +1,11 @@
 """The app's tabs, and the phone's settings that each must be given."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
 from vibetest.device.web.scripting import PRELUDE
 from vibetest.device.web.traffic import Traffic
+from vibetest.device.web.watchdog import watched
 from vibetest.device.wire import Refused, Wire
 
 METRICS = "Emulation.setDeviceMetricsOverride"
@@ -14,13 +15,17 @@ OFFLINE = "Network.emulateNetworkConditions"
 class Tabs:
     """The tab that the browser began with stays blank, and stands for the home screen."""
 
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: Wire, debugger: str) -> None:
+        """`debugger` is the browser's own address; empty where it is on another computer."""
         self.wire = wire
+        self._debugger = debugger
         self.traffic = Traffic(wire)
         self._home: str = wire.get("/window")
-        self._current = self._home
+        self.current: str = self._home
         self._apps: list[str] = []
         self._settings: dict[str, dict[str, Any]] = {}
+        self.changed = False
+        """A setting or a permission is not as it began."""
 
     @property
     def running(self) -> bool:
@@ -28,7 +33,12 @@ class Tabs:
 
     @property
     def in_front(self) -> bool:
-        return self._current != self._home
+        return self.current != self._home
+
+    def watched(self, seconds: float) -> AbstractContextManager[None]:
+        if not self._debugger:
+            return nullcontext()
+        return watched(self._debugger, lambda: self.current, seconds)
 
     def cdp(self, command: str, **params: Any) -> Any:
         return self.wire.post("/goog/cdp/execute", {"cmd": command, "params": params})
@@ -38,12 +48,14 @@ class Tabs:
         if self.in_front:
             self.cdp(command, **params)
         self._settings[command] = params
+        self.changed = True
 
     def setting(self, command: str) -> dict[str, Any]:
         return self._settings.get(command, {})
 
     def forget_settings(self) -> None:
         self._settings.clear()
+        self.changed = False
 
     def open(self) -> None:
         self._apps.append(self.wire.post("/window/new", {"type": "tab"})["handle"])
@@ -93,12 +105,12 @@ class Tabs:
         self.traffic.opened_tab = False
         if not self._apps:
             self.show_home()
-        elif self._current != self._apps[-1] and self.in_front:
+        elif self.current != self._apps[-1] and self.in_front:
             self.show_app()
 
     def _show(self, handle: str) -> None:
         self.wire.post("/window", {"handle": handle})
-        self._current = handle
+        self.current = handle
 
     def _close(self, handles: list[str]) -> None:
         """From outside, as that works on a tab that has hung, crashed or has a dialog open."""

@@ -75,6 +75,12 @@ const acts = {
     return { remaining: goal - Number(el.ariaValueNow) };
   },
 
+  // Close a select's menu, having chosen from it if `option` isn't null.
+  dismiss(select, option) {
+    select.blur();
+    return option === null ? {} : chooseOption(select, option);
+  },
+
   // A script can't pan a zoomed page, which is left to a finger.
   async scroll(el, left, top) {
     const isPage = el === document.documentElement;

@@ -35,6 +35,12 @@ function simplify(nodes) {
 
 const hasWords = (node) => WORD.test(node.text ?? "") || node.children.some(hasWords);
 
+function kindOf(el) {
+  if (el.localName === "input") return `input:${el.type}`;
+  const hasMenu = el.localName === "select" && getComputedStyle(el).appearance !== "base-select";
+  return hasMenu && el.matches(":is(:open)") ? "select:open" : el.localName;
+}
+
 function written(node, indexOf, origin) {
   const subject = node.subject ?? node.el;
   const fields = {
@@ -44,7 +50,7 @@ function written(node, indexOf, origin) {
     label: node.label?.toWellFormed(),
     hint: node.hint,
     id: node.id,
-    kind: node.lines ? "#text" : subject.localName + (subject.localName === "input" ? `:${subject.type}` : ""),
+    kind: node.lines ? "#text" : kindOf(subject),
     handle: node.lines ? "" : handleOf(subject),
     clickable: node.clickable,
     selected: node.selected,
