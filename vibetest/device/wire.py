@@ -81,8 +81,13 @@ class Wire:
         user, password = auth or (None, None)
         self._connection = _Connection(
             client_config=AppiumClientConfig(self.url, username=user, password=password),
-            ignore_proxy=is_loopback(url),
+            ignore_proxy=is_loopback(parts.hostname or ""),
         )
+
+    def status(self) -> str:
+        """The server's address, if it answers."""
+        self._send("GET", "/status", None, 5.0, {})
+        return self.url
 
     def start(self, capabilities: Mapping[str, Any], seconds: float = SECONDS) -> dict[str, Any]:
         """Open the session, and return the capabilities that it was given."""
