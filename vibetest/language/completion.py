@@ -15,4 +15,6 @@ class Completion(Struct, frozen=True):
 
 def complete(prefix: str, flows: Sequence[str] = (), names: Sequence[str] = ()) -> list[Completion]:
     """Ways to go on from `prefix`, the line up to the cursor. Never an expected value."""
-    return [Completion(flow, 0, "flow") for flow in flows if flow.lower().startswith(prefix.lower())]
+    return [
+        Completion(flow, 0, "flow") for flow in flows if flow.lower().startswith(prefix.lower())
+    ]

@@ -2,76 +2,94 @@
 
 import re
 from functools import lru_cache
-from typing import Any
 
+from vibetest.language.advice import mend, not_a_step
 from vibetest.language.line import Line, LineError, Span
-from vibetest.model import checks as c
-from vibetest.model import steps as s
-from vibetest.model.placeholders import PLACEHOLDER, name_key
-from vibetest.model.platforms import Platform
-from vibetest.model.targets import Target
+from vibetest.language.refusals import Misfit, Unclear
+from vibetest.language.sentence import NotAStep, Sentence
+from vibetest.language.tokens import Token, lead_in, tokenize
+from vibetest.model.placeholders import PLACEHOLDER
+
+LONGEST_LINE = 4000
+MOST_TOKENS = 120
+_STRESSED = re.compile(
+    r"not|never|on|off|(?:en|dis)abled|(?:un)?(?:checked|selected)|empty|visible"
+)
 
 
-def _t(text: str) -> Target:
-    if text.startswith('id "'):
-        return Target(text[4:-1], by_id=True, quoted=True)
-    return Target(text.strip('"'), quoted=text.startswith('"'))
-
-
-def _e(text: str) -> c.Expected:
-    return c.Expected(text.strip('"'), text.startswith('"'))
-
-
-def _state(x: str, word: str) -> s.Step:
-    state = {"disabled": "enabled", "off": "on"}.get(word, word)
-    return c.HasState(_t(x), c.State(state), negated=state != word)
-
-
-_RULES: list[tuple[str, Any]] = [
-    ("open the app", s.Launch),
-    ("restart the app", s.Restart),
-    ("go back", s.Back),
-    ("if (.+) appears, (.+)", lambda x, y: s.IfAppears(_t(x), parse_line(y).steps)),
-    ("on (android|ios|web), (.+)", lambda x, y: s.OnPlatform((Platform(x.lower()),), parse_line(y).steps)),
-    ("(.+) should be (enabled|disabled|on|off|selected|empty)", _state),
-    ("(.+) should be (?P<e>.+)", lambda x, y: c.HasValue(_t(x), c.Comparison.EQUALS, _e(y))),
-    ("(.+) should contain (?P<e>.+)", lambda x, y: c.HasValue(_t(x), c.Comparison.CONTAINS, _e(y))),
-    ("(?P<e>.+) should never appear", lambda x: c.Never(_e(x))),
-    ("i should see (?P<e>.+)", lambda x: c.See(_t(x))),
-    ("i should not see (?P<e>.+)", lambda x: c.See(_t(x), negated=True)),
-    ("tap (.+)", lambda x: s.Tap(_t(x))),
-    ("long press (.+)", lambda x: s.LongPress(_t(x))),
-    ("type (.+?) into (.+)", lambda x, y: s.Type(x.strip('"'), _t(y))),
-    ("clear (.+)", lambda x: s.Clear(_t(x))),
-    ("turn (on|off) (.+)", lambda x, y: s.Toggle(_t(y), x == "on")),
-    ("scroll (up|down)", lambda x: s.Scroll(s.Direction(x))),
-    ("scroll to (.+)", lambda x: s.ScrollTo(_t(x))),
-    ("wait for (.+)", lambda x: s.WaitFor(_t(x))),
-    ("remember (.+) as <(.+)>", lambda x, y: s.Remember(_t(x), y)),
-    ('call the "(.+)" hook(?: and remember it as <(.+)>)?', s.CallHook),
-    ('ask a person to "(.+)"', lambda x: s.AskPerson((x,))),
-    ('allow "(.+)" to appear', s.Waive),
-    ('switch to the app "(.+)"', s.SwitchApp),
-    ("set (.+) to (.+)", lambda x, y: s.SetValue(_t(x), y.strip('"'))),
-    ('select "(.+)" from (.+)', lambda x, y: s.Pick(x, _t(y))),
-]
-
-
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=50_000)
 def parse_line(text: str, flows: tuple[str, ...] = ()) -> Line:
-    if not text.strip() or text.lstrip().startswith("#"):
+    """Read a line. `flows` are the declared names, such as `Log in as <user>`."""
+    stripped = text.lstrip()
+    if not stripped:
         return Line()
-    for flow in flows:
-        parts = PLACEHOLDER.split(flow)
-        if match := re.fullmatch("(.+)".join(map(re.escape, parts[::2])), text.strip(), re.I):
-            values = (value.strip('"') for value in match.groups())
-            return Line((s.UseFlow(flow, tuple(zip(map(name_key, parts[1::2]), values, strict=True))),))
-    for pattern, build in _RULES:
-        if match := re.fullmatch(rf"\s*{pattern}\s*", text, re.I):
-            spans = []
-            if "e" in match.groupdict():
-                inset = match["e"].startswith('"')
-                start, end = match.start("e") + inset, match.end("e") - inset
-                spans = [Span(start, end, "blank" if match["e"] == "?" else "expected")]
-            return Line((build(*match.groups()),), spans=tuple(spans))
-    return Line(error=LineError("This isn't a step."))
+    if stripped[0] == "#":
+        return Line(spans=(Span(len(text) - len(stripped), len(text), "comment"),))
+    try:
+        return _read(text, flows)
+    except Unclear as refusal:
+        message, advice = refusal.message, refusal.advice
+        if isinstance(refusal, NotAStep):
+            message, advice = not_a_step(text[refusal.position :])
+        if len(text) <= 200 and (mended := mend(text, flows, lambda one: _reads(one, flows))):
+            word, meant, fix = mended
+            error = LineError(
+                f"“{word[0]}” isn't understood.", word.start() + 1, f"Did you mean “{meant}”?", fix
+            )
+            return Line(error=error)
+        return Line(error=LineError(message, refusal.position + 1, advice))
+
+
+def _reads(text: str, flows: tuple[str, ...]) -> bool:
+    try:
+        _read(text, flows)
+    except Unclear:
+        return False
+    return True
+
+
+def _read(text: str, flows: tuple[str, ...]) -> Line:
+    if len(text) > LONGEST_LINE:
+        advice = "Put long texts in the examples table, and each step on its own line."
+        raise Unclear(f"A line has at most {LONGEST_LINE} characters.", LONGEST_LINE, advice)
+    start, keyword = lead_in(text)
+    words = tokenize(text, start)
+    if len(words) > MOST_TOKENS:
+        why = f"A line has at most {MOST_TOKENS} words outside quotes."
+        raise Unclear(why, words[MOST_TOKENS].start, "Give each step its own line.")
+    while words and words[-1].key in (".", ";", ",", ":"):
+        words.pop()
+    stressed = [word for word in words if word.emphasis] if "*" in text or "_" in text else []
+    if plain := [word for word in stressed if _is_stress(word, words)]:
+        return _read(_unstressed(text, plain), flows)
+    try:
+        if not words:
+            raise Misfit
+        built = Sentence(text, keyword, flows).read(words)
+    except Misfit as misfit:
+        if stressed:
+            return _read(_unstressed(text, stressed[:1]), flows)
+        raise (misfit if isinstance(misfit, Unclear) else NotAStep(start)) from None
+    spans = built.spans
+    if lead := text[:start].strip():
+        spans.append(Span(text.index(lead), len(text[:start].rstrip()), "noise"))
+    if "<" in text:
+        found = PLACEHOLDER.finditer(text)
+        spans += [Span(*match.span(), "placeholder") for match in found if match[1]]
+    spans.sort(key=lambda span: (span[0], span[2] == "placeholder"))
+    return Line(tuple(built.steps), None, tuple(spans))
+
+
+def _is_stress(word: Token, words: list[Token]) -> bool:
+    """`should be **disabled**` stresses a word of the grammar; `Tap **Save**` quotes a name."""
+    before = words[words.index(word) - 1].key if word is not words[0] else ""
+    follows_verb = before in ("is", "are", "be", "should", "must", "not", "does")
+    return follows_verb and bool(_STRESSED.fullmatch(word.text.lower()))
+
+
+def _unstressed(text: str, words: list[Token]) -> str:
+    """Spaces take the place of the markers, so that every column stays where it is."""
+    for word in words:
+        gap, inner = " " * word.inset, text[word.start + word.inset : word.end - word.inset]
+        text = f"{text[: word.start]}{gap}{inner}{gap}{text[word.end :]}"
+    return text

@@ -4,7 +4,7 @@ import re
 
 from vibetest.model import checks as c
 from vibetest.model import steps as s
-from vibetest.model.targets import Target
+from vibetest.model.targets import Relation, Target
 
 _ACTIONS: dict[type[s.Step], str] = {
     s.Foreground: "launch",
@@ -48,13 +48,13 @@ def _check(check: c.Check) -> tuple[str, str, str]:
         ):
             test = _TESTS.get(comparison, comparison.name.lower())
             value = f"{expected.text} and {upper.text}" if upper else expected.text
-            return target.name, value, f"count_{test}" if isinstance(check, c.Count) else test
+            return _name(target), value, f"count_{test}" if isinstance(check, c.Count) else test
         case c.HasState(target, state):
-            return target.name, "", state
+            return _name(target), "", state
         case c.InOrder(targets):
             return ", ".join(target.name for target in targets), "", "in_order"
         case c.See(target):
-            return target.name or target.role or "", "", "visible"
+            return _name(target) or target.role or "", "", "visible"
         case c.Toast(expected):
             return expected.text, "", "visible"
         case c.Logged(expected) | c.Never(expected):
@@ -66,7 +66,17 @@ def _target(step: s.Step) -> str:
     if isinstance(step, s.Permission):
         return step.name
     target: Target | None = getattr(step, "target", None) or getattr(step, "container", None)
-    return target.name if target else ""
+    return _name(target) if target else ""
+
+
+def _name(target: Target) -> str:
+    """The likeliest name. `first name` and `Open in Browser` are more often labels than not."""
+    anchor = target.anchor
+    bare_anchor = anchor and not (anchor.quoted or anchor.role or anchor.longer)
+    if target.ordinal or (target.relation is Relation.IN and bare_anchor):
+        whole = [one for one in target.longer if not (one.ordinal or one.anchor)]
+        return whole[-1].name if whole else target.name
+    return target.name
 
 
 def _value(step: s.Step) -> str | None:

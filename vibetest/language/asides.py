@@ -1,0 +1,70 @@
+"""Words that may be left out of a step: a place, a purpose, a remark in brackets."""
+
+from vibetest.language.names import is_capitalised, is_prose
+from vibetest.language.refusals import Misfit, Unclear
+from vibetest.language.tokens import Token
+from vibetest.language.words import guards
+
+_MOST_PLACE_WORDS = 8
+_SHOWS_OR_ENTERS = frozenset(
+    {"see", "show", "display", "type", "enter", "input", "write", "tap", "click", "press", "select"}
+)
+
+
+def check_aside(words: list[Token]) -> None:
+    """Refuse words that change the step, or that hide a check or a second action."""
+    guard = guards()
+    keys = [word.key for word in words]
+    for index, word in enumerate(words):
+        if word.key in guard.changers:
+            raise _refusal(word, "can't be left out, and can't be followed")
+        if word.key in guard.claims:
+            raise _refusal(word, "tells of a result")
+        joined = index and keys[index - 1] in ("and", ",", ";", ".", ">", "/", "&")
+        if joined and (word.key in guard.verbs or word.inset or keys[index - 1] in ";.>"):
+            raise _refusal(word, "may start a second step")
+        if word.key in _SHOWS_OR_ENTERS and any(not is_prose(one) for one in words[index + 1 :]):
+            raise _refusal(word, "may start a second step")
+
+
+def _refusal(word: Token, why: str) -> Unclear:
+    advice = "Give each action and check its own line. A note goes on a line that starts with #."
+    return Unclear(f"“{word.text}” {why} here.", word.start, advice)
+
+
+def check_place(words: list[Token], *, narrows: bool) -> None:
+    """`the top of the screen`. Where it `narrows`, a named list or section is kept as an anchor."""
+    guard = guards()
+    last = words[-1].key
+    if last not in guard.places or len(words) > _MOST_PLACE_WORDS:
+        raise Misfit
+    if len(words) == 1 and last not in ("screen", "menu", "list", "top", "bottom", "toolbar"):
+        raise Misfit
+    for word in words:
+        if word.text in guard.vague or (word.text in guard.prepositions and word.text != "of"):
+            raise Misfit
+    named = any(word.inset or is_capitalised(word) for word in words[:-1])
+    if narrows and named and last in guard.containers:
+        raise Misfit
+    check_aside([word for word in words if not (word.inset or is_capitalised(word))])
+
+
+def check_purpose(words: list[Token]) -> None:
+    if words[0].text not in guards().verbs:
+        raise Misfit
+    moves_on = words[0].key in ("go", "move", "proceed", "navigate", "return", "advance", "get")
+    check_aside([one for one in words if not (moves_on and one.key in ("next", "previous"))])
+
+
+def check_remark(words: list[Token], *, on_a_check: bool) -> None:
+    guard = guards()
+    if any(word.key in "()" for word in words):
+        raise Misfit
+    check_aside(words)
+    if words[0].key in guard.verbs and words[0].key not in ("see", "note") and len(words) > 1:
+        raise _refusal(words[0], "may start a second step")
+    for word in words:
+        repeats = word.key.strip("x×").isdecimal() and not word.key.isdecimal()
+        literal = word.inset or not word.key[0].isalpha() or word.key in guard.looks
+        if repeats or (on_a_check and literal):
+            raise _refusal(word, "can't be left out, and can't be followed")

@@ -1,0 +1,234 @@
+"""One reading of a clause, as the functions that build steps see it."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from vibetest.language import values
+from vibetest.language.line import Span, SpanKind
+from vibetest.language.names import Use, is_capitalised, is_prose
+from vibetest.language.parts import Part, Reading
+from vibetest.language.refusals import Misfit, Unclear
+from vibetest.language.targets import Named, longer_name, read_target
+from vibetest.language.tokens import Token
+from vibetest.language.words import guards, synonyms
+from vibetest.model.checks import Expected
+from vibetest.model.placeholders import PLACEHOLDER
+from vibetest.model.steps import Step
+from vibetest.model.targets import Target
+
+Builder = Callable[["Clause"], Step | Sequence[Step]]
+B = TypeVar("B", bound=Builder)
+BUILDERS: dict[str, Builder] = {}
+
+_SEPARATORS = frozenset({",", "and", "or", "then", ">"})
+_LABEL_OPENERS = frozenset({"VERIFY", "_TEXT_OF"})
+_FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_A_LINE"})
+
+
+def rule(builder: B) -> B:
+    """Make this function the meaning of the grammar rule of the same name."""
+    BUILDERS[builder.__name__] = builder
+    return builder
+
+
+class Clause:
+    def __init__(
+        self,
+        text: str,
+        words: list[Token],
+        reading: Reading,
+        keyword: str = "",
+        previous: Target | None = None,
+    ) -> None:
+        self.text, self.words, self.reading, self.parts = text, words, reading, reading.parts
+        self.keyword = keyword
+        """The line's Gherkin keyword."""
+        self.previous = previous
+        """What "it" stands for."""
+        self.spans: list[Span] = []
+
+    def __contains__(self, terminal: str) -> bool:
+        return terminal in self.parts
+
+    def meaning(self, terminal: str, index: int = 0) -> str:
+        parts = self.parts.get(terminal)
+        return parts[index].meaning if parts else ""
+
+    def run(self, terminal: str, index: int = 0) -> list[Token]:
+        part = self.parts[terminal][index]
+        return self.words[part.start : part.end]
+
+    def said(self, terminal: str) -> str:
+        """The terminal's words in lower case; empty if the reading has none."""
+        return " ".join(word.key for word in self.run(terminal)) if terminal in self else ""
+
+    def mark(self, words: list[Token], kind: SpanKind) -> None:
+        inset = words[0].inset if kind == "expected" and len(words) == 1 else 0
+        if kind == "expected" and len(words) == 1 and words[0].key == "?":
+            kind = "blank"
+        self.spans.append(Span(words[0].start + inset, words[-1].end - inset, kind))
+
+    def unclear(self, message: str, terminal: str, advice: str) -> Unclear:
+        return Unclear(message, self.run(terminal)[0].start, advice)
+
+    def named(self, use: Use, terminal: str = "TARGET", index: int = 0) -> Named:
+        part = self.parts[terminal][index]
+        return self._lengthened(self._name(self.words[part.start : part.end], use), part, use)
+
+    def target(self, use: Use, terminal: str = "TARGET", index: int = 0) -> Target:
+        return self.named(use, terminal, index).target
+
+    def awaited(self, use: Use) -> Target:
+        """A target that is held to the standard of a check, though it is no expected result."""
+        kept = len(self.spans)
+        target = self.target(use)
+        del self.spans[kept:]
+        self.mark(self.run("TARGET"), "target")
+        return target
+
+    def optional(self, use: Use, terminal: str = "TARGET") -> Target | None:
+        return self.target(use, terminal) if terminal in self.parts else None
+
+    def listed(self, use: Use, *, plural: bool = False, joins: str = "and") -> list[Named]:
+        """The targets of `"A", "B" and "C"`. Bare names are a list only if the sentence says so."""
+        words = self.run("TARGET")
+        if len(words) < 3 or _SEPARATORS.isdisjoint([word.key for word in words]):
+            return [self.named(use)]
+        pieces, separators = _split(words)
+        if ">" in separators and use is Use.TOUCH:
+            pieces, separators = _split(words, frozenset({">"}))
+        elif not (plural or "then" in separators or _each_is_closed(pieces)):
+            return [self.named(use)]
+        if not all(pieces) or not separators <= {",", *joins.split()}:
+            advice = "Give each its own line, or put the whole name in quotes."
+            raise self.unclear("This doesn't say which of these is meant.", "TARGET", advice)
+        if ">" not in separators and any(_opens_with_verb(piece) for piece in pieces[1:]):
+            raise Misfit
+        found = [self._name(piece, use) for piece in pieces]
+        return [*found[:-1], self._lengthened(found[-1], self.parts["TARGET"][0], use, pieces[-1])]
+
+    def value(self, terminal: str = "VALUE", index: int = 0) -> list[Token]:
+        """A slot's tokens, unless the word taken as filler before them could be part of them."""
+        part = self.parts[terminal][index]
+        words = self.words[part.start : part.end]
+        before = self._before(part)
+        if before and before.terminal in _FILLERS and not words[0].inset:
+            filler = self.words[before.start]
+            if filler.text != "the" and not (is_prose(filler) and values.is_literal(words)):
+                raise Misfit
+        return words
+
+    def typed(self, field: str | None = None, index: int = 0) -> str:
+        words = self.value("VALUE", index)
+        self.mark(words, "value")
+        return values.typed(self.text, words, field)
+
+    def expected(self, terminal: str = "VALUE") -> Expected:
+        words = self.value(terminal)
+        self.mark(words, "expected")
+        return values.expected(self.text, words)
+
+    def quoted(self, index: int = 0) -> str:
+        words = self.run("QUOTE", index)
+        self.mark(words, "value")
+        return words[0].text
+
+    def numbers(self) -> list[str]:
+        words = [self.words[part.start] for part in self.parts["NUMBER"]]
+        for word in words:
+            self.mark([word], "value")
+        return [values.number(word) for word in words]
+
+    def seconds(self, terminal: str = "SECONDS") -> str | None:
+        if terminal not in self.parts:
+            return None
+        words = self.run(terminal)
+        self.mark(words, "value")
+        return values.seconds(words[0], self.meaning("UNIT"))
+
+    def placeholder(self) -> str | None:
+        """The name in `as <name>`."""
+        if "VALUE" not in self.parts:
+            return None
+        words = self.run("VALUE")
+        match = PLACEHOLDER.fullmatch(words[0].text)
+        if len(words) > 1 or not match or not match[1]:
+            raise self.unclear("This needs a name to keep it under.", "VALUE", "Write as <name>.")
+        self.mark(words, "value")
+        return match[1]
+
+    def _name(self, words: list[Token], use: Use) -> Named:
+        if len(words) == 1 and words[0].text == "it":
+            if self.previous is None:
+                raise Unclear("“it” stands for nothing here.", words[0].start, "Write the name.")
+            self.mark(words, "target")
+            return Named(self.previous, [])
+        named = read_target(self.text, words, use)
+        if use.expected and named.name and not named.target.by_id:
+            self.mark(named.name, "expected")
+        else:
+            self.mark(words, "target")
+        return named
+
+    def _before(self, part: Part) -> Part | None:
+        index = self.reading.sequence.index(part)
+        return self.reading.sequence[index - 1] if index else None
+
+    def _lengthened(
+        self, named: Named, part: Part, use: Use, words: list[Token] | None = None
+    ) -> Named:
+        """Add the readings in which the words around the slot are more of the name."""
+        if named.target.quoted or not (named.name or named.noun):
+            return named
+        first = words[0] if words else self.words[part.start]
+        names = []
+        before = self._before(part)
+        if before and words is None:
+            opens = before.terminal in _LABEL_OPENERS
+            lead = self.words[before.start if opens else before.end - 1]
+            if is_capitalised(lead) and (opens or before.end > 1):
+                names.append(self.text[lead.start : self.words[part.end - 1].end])
+        end = part.end
+        for extra in self.reading.extras:
+            if extra.sequence[0].start == end and extra.rule in _MAY_END_A_NAME:
+                end = extra.sequence[-1].end
+                names.append(self.text[first.start : self.words[end - 1].end])
+        names = [name for name in names if '"' not in name]
+        return replace(named, target=longer_name(named.target, *names)) if names else named
+
+
+_MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"})
+
+
+def _split(
+    words: list[Token], separators: frozenset[str] = _SEPARATORS
+) -> tuple[list[list[Token]], set[str]]:
+    pieces: list[list[Token]] = [[]]
+    used, after_separator = set(), False
+    for word in words:
+        if word.key in separators and not is_capitalised(word):
+            used.add(word.key)
+            if not after_separator:
+                pieces.append([])
+        else:
+            pieces[-1].append(word)
+        after_separator = not pieces[-1]
+    return pieces, used
+
+
+def _each_is_closed(pieces: list[list[Token]]) -> bool:
+    """Each ends in a quote or a role, or the last role is plural: Save and Cancel buttons."""
+    roles = synonyms()["ROLE"]
+    if not all(pieces):
+        return False
+    last = pieces[-1][-1].text
+    return ((last,) in roles and last.endswith("s")) or all(
+        any(word.inset for word in piece) or (piece[-1].text,) in roles for piece in pieces
+    )
+
+
+def _opens_with_verb(piece: list[Token]) -> bool:
+    named_by_role = len(piece) == 2 and (piece[1].text,) in synonyms()["ROLE"]
+    return piece[0].text in guards().verbs and not named_by_role

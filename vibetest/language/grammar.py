@@ -1,0 +1,120 @@
+"""Every way that the grammar can read some tokens, cheapest first.
+
+Any word may be a keyword or part of a name, so the lexer can't decide alone. It walks lark's LALR
+table to find the ways of tagging the words that the grammar accepts, and lark then parses each.
+Readings depend only on a line's shape (its keywords, and the kinds of its other tokens), so lines
+that differ in their names and numbers share them.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from vibetest.language.parts import END, Part, Reading, Stack
+from vibetest.language.tokens import FILLED, NUMBER, QUOTED, QUOTED_NUMBER, Token
+from vibetest.language.words import FOLDER, NUMBER_WORDS, Phrase, synonyms
+
+SLOTS = frozenset(
+    {"TARGET", "OTHER", "VALUE", "UPPER", "TOLERANCE", "NAME", "ASIDE", "STEPS", "ANCHOR"}
+    | {"PERSONA", "WORDS"}
+)
+NUMBERS = ("NUMBER", "SECONDS", "REPEATS", "AMOUNT")
+_LONGEST_SLOT = {"PERSONA": 3, "WORDS": 3, "STEPS": 1000}
+_MAY_BE_QUOTED = ("DIRECTION", "ORIENTATION", "KEY_NAME")
+_READINGS_KEPT = 24
+_COST_OF_A_SLOT_TOKEN = 10
+
+Shape = tuple[str, ...]
+
+
+class Grammar:
+    def __init__(self, *files: str) -> None:
+        from vibetest.language.table import Table
+
+        source = "\n".join((FOLDER / f"{name}.lark").read_text("utf-8") for name in files)
+        named = set(re.findall(r"\b_?[A-Z][A-Z_]+\b", re.sub("//.*", "", source)))
+        named = {name for name in named if name.lstrip("_") in synonyms()}
+        self._table = Table(f"{source}\n%declare {' '.join(sorted(named))}\n", files[0])
+        self.initial, self.expects = self._table.initial, self._table.expects
+        self.phrases = {name: synonyms()[name.lstrip("_")] for name in named}
+        self.phrases |= {name: {(word,): ""} for name, word in self._table.literals.items()}
+        self._tags = self._index()
+        self.vocabulary = frozenset(word for phrase in self._tags for word in phrase)
+        self._longest = max(map(len, self._tags))
+        self.shift = cache(self._table.shift)
+        self._read = lru_cache(maxsize=20_000)(self._read_shape)
+
+    def read(self, tokens: list[Token]) -> list[Reading]:
+        return self._read(self.shape(tokens))
+
+    def shape(self, tokens: list[Token]) -> Shape:
+        known = self.vocabulary
+        return tuple([token.key if token.key in known else token.kind for token in tokens])
+
+    def moves(self, shape: Shape) -> list[list[Part]]:
+        """For each position, the parts that could start there."""
+        moves = [
+            [
+                Part(terminal, start, end, meaning)
+                for end in range(min(start + self._longest, len(shape)), start, -1)
+                for terminal, meaning in self._tags.get(shape[start:end], ())
+            ]
+            for start in range(len(shape))
+        ]
+        return [*moves, []]
+
+    def onward(
+        self, stack: Stack, at: int, moves: list[list[Part]]
+    ) -> Iterator[tuple[Part, Stack, int]]:
+        """Each part that the grammar takes next, the stack after it, and what it costs."""
+        state = self.expects(stack)
+        for part in moves[at]:
+            if part.terminal in state and (shifted := self.shift(stack, part.terminal)):
+                yield part, *shifted
+        for slot in sorted(SLOTS.intersection(state)):
+            if shifted := self.shift(stack, slot):
+                after, cost = shifted
+                for end in range(at + 1, min(at + _LONGEST_SLOT.get(slot, 24) + 1, len(moves))):
+                    yield Part(slot, at, end), after, cost + _COST_OF_A_SLOT_TOKEN * (end - at)
+
+    def _index(self) -> dict[Phrase, list[tuple[str, str]]]:
+        tags: dict[Phrase, list[tuple[str, str]]] = {}
+        for terminal, phrases in sorted(self.phrases.items()):
+            for phrase, meaning in phrases.items():
+                tags.setdefault(phrase, []).append((terminal, meaning))
+                if terminal in _MAY_BE_QUOTED and len(phrase) == 1:
+                    tags.setdefault((f'"{phrase[0]}',), [("QUOTE", "")]).append((terminal, meaning))
+        for kind in (QUOTED, QUOTED_NUMBER):
+            tags[kind,] = [("QUOTE", "")]
+        for kind in (NUMBER, QUOTED_NUMBER, FILLED, *NUMBER_WORDS):
+            names = ("SECONDS",) if kind == "a" else NUMBERS
+            tags.setdefault((kind,), []).extend((name, "") for name in names)
+        tags["?",] = [("AMOUNT", "")]
+        return tags
+
+    def _read_shape(self, shape: Shape) -> list[Reading]:
+        moves = self.moves(shape)
+
+        @cache
+        def endings(stack: Stack, at: int) -> list[tuple[int, tuple[Part, ...]]]:
+            if at == len(shape):
+                ended = self.shift(stack, END)
+                return [(ended[1], ())] if ended else []
+            found = [
+                (cost + rest_cost, (part, *rest))
+                for part, after, cost in self.onward(stack, at, moves)
+                for rest_cost, rest in endings(after, part.end)
+            ]
+            return sorted(found, key=lambda one: (one[0], len(one[1])))[:_READINGS_KEPT]
+
+        return [self._table.parse(parts, cost) for cost, parts in endings(self.initial, 0)]
+
+
+@cache
+def clauses() -> Grammar:
+    return Grammar("line", "touch", "input", "app", "device", "control", "checks")
+
+
+@cache
+def targets() -> Grammar:
+    return Grammar("target")

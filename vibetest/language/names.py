@@ -1,0 +1,103 @@
+"""Whether unquoted words can be taken as a name, or only describe or run on."""
+
+from enum import Enum, auto
+
+from vibetest.language.refusals import Unclear
+from vibetest.language.tokens import Token, quote, written
+from vibetest.language.words import guards
+
+_MOST_WORDS = 8
+_MOST_LOWER_CASE_WORDS = 4
+_MARKS = frozenset(",;>.")
+_CHOICES = frozenset({"or", "/", "before", "after", "times"})
+
+
+class Use(Enum):
+    """What a step wants its target for."""
+
+    TOUCH = auto()
+    FIELD = auto()
+    SUBJECT = auto()
+    """Something whose value or state is read."""
+    SEEN = auto()
+    ABSENT = auto()
+    ANCHOR = auto()
+
+    @property
+    def expected(self) -> bool:
+        return self is Use.SEEN or self is Use.ABSENT
+
+
+def is_prose(token: Token) -> bool:
+    """A plain word in lower case, as opposed to `Save`, `save_button` or `保存`."""
+    return not token.inset and token.text.islower() and token.text.replace("-", "").isalpha()
+
+
+def is_capitalised(token: Token) -> bool:
+    return not token.inset and token.text[0].isupper()
+
+
+def needs_quotes(text: str, words: list[Token], why: str, at: Token | None = None) -> Unclear:
+    advice = f"If it is the text on the screen, put it in quotes: {quote(written(text, words))}."
+    return Unclear(why, (at or words[0]).start, advice)
+
+
+def vague(text: str, words: list[Token]) -> Unclear:
+    return Unclear(
+        f"“{written(text, words)}” describes something without naming it.",
+        words[0].start,
+        'Write the words that are on the screen, in quotes: "Order placed".',
+    )
+
+
+def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = False) -> None:
+    guard = guards()
+    for index, word in enumerate(words):
+        if word.inset:
+            advice = "Put the whole name in one pair of quotes, and each step on its own line."
+            raise Unclear("There are more words here than a name.", words[0].start, advice)
+        if word.text in guard.vague:
+            raise vague(text, words)
+        if word.text in guard.joints or word.key in _MARKS or _joins(words, index, use):
+            raise needs_quotes(text, words, f"“{word.text}” can't be left out or followed.", word)
+    if len(words) > _MOST_WORDS:
+        raise needs_quotes(text, words, "This is too long for a name without quotes.")
+    if is_prose(words[0]):
+        _check_description(text, words, use, has_role)
+    if use.expected and not has_role:
+        last = words[-1]
+        if last.text in guard.unlabelled or (len(words) == 1 and last.key == "keyboard"):
+            raise vague(text, words)
+
+
+def _joins(words: list[Token], index: int, use: Use) -> bool:
+    """Whether this word starts a choice, a remark that matters, or a second action."""
+    word, guard = words[index].text, guards()
+    if word in _CHOICES:
+        return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
+    if word == "(":
+        return any(one.key in guard.changers or one.key in guard.claims for one in words[index:])
+    if word not in ("and", "&") or index + 1 == len(words):
+        return False
+    following = words[index + 1]
+    second_action = following.text in guard.verbs and index + 2 < len(words)
+    return use is Use.ABSENT or second_action or following.text in guard.claims
+
+
+def _check_description(text: str, words: list[Token], use: Use, has_role: bool) -> None:
+    guard = guards()
+    keys = {word.text for word in words}
+    unnamed = (
+        len(words) > _MOST_LOWER_CASE_WORDS
+        or not keys.isdisjoint(("a", "an", "the"))
+        or (words[0].text in guard.prepositions and len(words) > 1)
+    )
+    if not has_role and not unnamed:
+        word_on_a_button = len(words) == 1 and words[0].text in ("no", "all")
+        unnamed = not (word_on_a_button or keys.isdisjoint(guard.loose))
+        if use is Use.ABSENT:
+            unnamed = True
+        elif use is Use.SEEN:
+            unnamed |= len(words) > 3 or not keys.isdisjoint(guard.prepositions)
+    if unnamed:
+        raise vague(text, words)

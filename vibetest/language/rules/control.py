@@ -1,0 +1,58 @@
+"""Waiting, remembering, hooks and people."""
+
+from vibetest.language.asides import check_aside
+from vibetest.language.clause import Clause, rule
+from vibetest.language.names import Use
+from vibetest.language.refusals import Misfit
+from vibetest.language.rules.presence import negations
+from vibetest.model import steps as s
+
+
+@rule
+def pause(clause: Clause) -> s.Step:
+    if "ASIDE" in clause:
+        reason = clause.run("ASIDE")
+        if any(word.inset for word in reason) or "to" not in [word.key for word in reason]:
+            raise Misfit
+        check_aside(reason)
+        clause.mark(reason, "noise")
+    return s.Pause(clause.seconds() or "")
+
+
+@rule
+def wait_for(clause: Clause) -> s.Step:
+    if "NEVER" in clause or len(clause.parts.get("AMOUNT", ())) > 1 or negations(clause) > 1:
+        raise Misfit
+    if " to " in clause.said("TARGET") and "VISIBLE" not in clause:
+        advice = (
+            'Wait for something to show or to go: Wait for "Done", Wait for "Loading" to go away.'
+        )
+        raise clause.unclear("Only a name can be waited for.", "TARGET", advice)
+    gone = bool(negations(clause)) != (clause.meaning("VISIBLE") == "no")
+    seconds = clause.seconds("AMOUNT")
+    return s.WaitFor(clause.awaited(Use.ABSENT if gone else Use.SEEN), gone, seconds)
+
+
+@rule
+def remember(clause: Clause) -> s.Step:
+    return s.Remember(clause.target(Use.SUBJECT), clause.placeholder() or "")
+
+
+@rule
+def call_hook(clause: Clause) -> s.Step:
+    words = clause.run("NAME")
+    if len(words) > 1:
+        raise Misfit
+    clause.mark(words, "value")
+    return s.CallHook(words[0].text, clause.placeholder())
+
+
+@rule
+def ask_person(clause: Clause) -> s.Step:
+    instructions = tuple(clause.quoted(index) for index in range(len(clause.parts["QUOTE"])))
+    return s.AskPerson(instructions, clause.placeholder())
+
+
+@rule
+def waive(clause: Clause) -> s.Step:
+    return s.Waive(clause.quoted())

@@ -1,0 +1,138 @@
+"""Typing, choosing, switching and keys."""
+
+from vibetest.language import values
+from vibetest.language.clause import Clause, rule
+from vibetest.language.names import Use, check_name, is_capitalised, is_prose
+from vibetest.language.refusals import Misfit
+from vibetest.language.tokens import written
+from vibetest.language.words import guards
+from vibetest.model import steps as s
+from vibetest.model.targets import Role, Target
+
+_NOT_FIELDS = frozenset({"cache", "history", "data", "cookies", "cart", "storage", "notifications"})
+
+
+def _field(clause: Clause, index: int = 0) -> Target | None:
+    """The field that a step names. None leaves it to the focus, so no place may be dropped."""
+    if "TARGET" not in clause:
+        if any(extra.rule == "place" for extra in clause.reading.extras):
+            raise Misfit
+        return None
+    if clause.said("_IN") == "to" and clause.run("TARGET", index)[0].key in guards().verbs:
+        raise Misfit
+    return clause.target(Use.FIELD, index=index)
+
+
+@rule
+def type_text(clause: Clause) -> list[s.Step]:
+    fields = [_field(clause, index) for index in range(len(clause.parts["VALUE"]))]
+    return [
+        s.Type(clause.typed(field.name if field else None, index), field)
+        for index, field in enumerate(fields)
+    ]
+
+
+@rule
+def type_literal(clause: Clause) -> s.Step:
+    """`Enter the code as "1"`, `Enter "bob" as the user`: only a literal shows which is which."""
+    value, field = clause.run("VALUE"), clause.run("TARGET")
+    if not values.is_literal(value):
+        raise Misfit
+    if "_AS" not in clause and "_AS_THE" not in clause:
+        labelled = value[0].inset or field[-1].key in guards().data
+        if not labelled or field[-1].inset or field[-1].key in guards().prepositions:
+            raise Misfit
+    return s.Type(clause.typed(), clause.target(Use.FIELD))
+
+
+@rule
+def paste(clause: Clause) -> s.Step:
+    field = _field(clause)
+    return s.Paste(
+        clause.typed(field.name if field else None) if "VALUE" in clause else None, field
+    )
+
+
+@rule
+def clear(clause: Clause) -> s.Step:
+    field = _field(clause)
+    if field and not (field.quoted or field.role) and field.name.split()[-1] in _NOT_FIELDS:
+        advice = "Clear empties a field. For anything else, write the taps that do it."
+        raise clause.unclear(f"“{field.name}” doesn't sound like a field.", "TARGET", advice)
+    return s.Clear(field)
+
+
+@rule
+def set_value(clause: Clause) -> s.Step:
+    words = clause.run("VALUE")
+    clause.mark(words, "value")
+    return s.SetValue(clause.target(Use.FIELD), values.setting(clause.text, words))
+
+
+@rule
+def slide(clause: Clause) -> s.Step:
+    words, target = clause.run("VALUE"), clause.target(Use.FIELD)
+    slides = target.role is Role.SLIDER or words[0].text.endswith("%")
+    if not values.is_amount(clause.text, words) or not (slides or "slid" in clause.said("_SLIDE")):
+        raise Misfit
+    return s.SetValue(target, clause.typed())
+
+
+@rule
+def toggle(clause: Clause) -> list[s.Step]:
+    state = clause.meaning("ON_OFF") or clause.meaning("ENABLE")
+    if clause.said("TARGET").startswith(("to ", "between ")):
+        raise Misfit
+    return [
+        s.Toggle(one.target, state == "on" if state else None) for one in clause.listed(Use.TOUCH)
+    ]
+
+
+@rule
+def tick(clause: Clause) -> s.Step:
+    """`Check` also means verify, so it ticks only what is called a checkbox."""
+    named = clause.named(Use.TOUCH)
+    if named.target.role not in (Role.CHECKBOX, Role.SWITCH, Role.RADIO) and named.noun != "box":
+        raise Misfit
+    return s.Toggle(named.target, on=True)
+
+
+@rule
+def pick(clause: Clause) -> s.Step:
+    if clause.said("TARGET").split()[-1:] in (["menu"], ["screen"], ["page"], ["bar"]):
+        raise Misfit
+    return s.Pick(_option(clause), clause.optional(Use.FIELD))
+
+
+@rule
+def pick_in(clause: Clause) -> s.Step:
+    target = clause.optional(Use.FIELD)
+    if target and target.role is not Role.PICKER:
+        raise Misfit
+    return s.Pick(_option(clause), target)
+
+
+def _option(clause: Clause) -> str:
+    words = clause.value()
+    if words[0].text == "the" and len(words) > 1 and not is_prose(words[1]):
+        words = words[1:]
+    clause.mark(words, "value")
+    if values.is_literal(words):
+        return words[0].text
+    trailing = [one for one in clause.parts.get("_AN_OPTION", ()) if one.start > 1]
+    if any(is_capitalised(clause.words[part.start]) for part in trailing):
+        raise Misfit
+    check_name(clause.text, words, Use.TOUCH)
+    return (
+        values.typed(clause.text, words, "") if is_prose(words[0]) else written(clause.text, words)
+    )
+
+
+@rule
+def press_key(clause: Clause) -> s.Step:
+    return s.PressKey(s.Key(clause.meaning("KEY") or clause.meaning("KEY_NAME")))
+
+
+@rule
+def hide_keyboard(clause: Clause) -> s.Step:
+    return s.HideKeyboard()

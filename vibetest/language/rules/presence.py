@@ -1,0 +1,208 @@
+"""Checks that something is or isn't there, and how a check's verb is read."""
+
+from vibetest.language import values
+from vibetest.language.clause import Clause, rule
+from vibetest.language.names import Use, is_capitalised, is_prose, needs_quotes
+from vibetest.language.refusals import Ambiguous, Misfit, Unclear
+from vibetest.language.targets import Named
+from vibetest.language.tokens import NUMBER, quote, written
+from vibetest.language.words import guards
+from vibetest.model import checks as c
+from vibetest.model.steps import Step
+from vibetest.model.targets import Relation, Role, Target
+
+_HELPING = frozenset({"MODAL", "BE", "NOT", "NEVER", "_STILL"})
+_ORDERS = frozenset({"tap", "click", "press", "touch", "swipe", "scroll", "wait"})
+_AMBIGUOUS_OPENERS = ("check", "confirm")
+
+
+def negations(clause: Clause) -> int:
+    return len(clause.parts.get("NOT", ())) + ("NO" in clause)
+
+
+def negated(clause: Clause, *, never: bool = False) -> bool:
+    """Whether a check says "not". Its helping verbs must make a sentence that claims something."""
+    helpers = [part for part in clause.reading.sequence if part.terminal in _HELPING]
+    said = [clause.words[part.start].key for part in helpers]
+    finite = [word for word in said if word not in ("be", "not", "to")]
+    if "be" in said and not finite and "to" not in said:
+        raise Misfit
+    if "to" in said and "VERIFY" not in clause:
+        raise Misfit
+    if "MODAL" in clause and "to" not in said and clause.said("VERIFY") in _AMBIGUOUS_OPENERS:
+        following = clause.words[clause.parts["VERIFY"][0].end]
+        if is_prose(following) and following.key != "the":
+            raise Misfit
+    if negations(clause) + ("NEVER" in clause) > 1 or ("NEVER" in clause and not never):
+        advice = (
+            'Say it once with "should not". Only text can be watched: "Error" should never appear.'
+        )
+        raise Unclear(
+            "This negation can't be followed.", clause.words[helpers[0].start].start, advice
+        )
+    for part in (*clause.parts.get("NOT", ()), *clause.parts.get("NO", ())):
+        word = clause.words[part.start]
+        opens_a_name = part.end < len(clause.words) and not clause.words[part.end].inset
+        by_slot = {"VALUE", "TARGET"} & {
+            one.terminal for one in clause.reading.sequence if one.start == part.end
+        }
+        if is_capitalised(word) and opens_a_name and by_slot:
+            raise Misfit
+    return negations(clause) == 1
+
+
+def check_subject(clause: Clause, predicate: str) -> None:
+    """`X is on` claims something; `Leave X on` and `Tap Show all` give orders."""
+    if "_SEE" in clause:
+        return
+    first = clause.run("TARGET")[0]
+    modal = "MODAL" in clause
+    if first.key in _ORDERS or (first.key in ("type", "enter", "select") and not modal):
+        raise Misfit
+    if not (modal or "BE" in clause or "NOT" in clause or "NEVER" in clause or "VERIFY" in clause):
+        verb = clause.said(predicate).split()[0]
+        if verb.isalpha() and (not verb.endswith("s") or is_capitalised(clause.run(predicate)[0])):
+            raise Misfit
+
+
+def check_not_text(clause: Clause, predicate: str, target: Target) -> None:
+    """In `Status should be Enabled`, the capital suggests that the word is the value."""
+    words = clause.run(predicate)
+    if "BE" in clause and words[0].text.istitle() and not (target.role or target.by_id):
+        word = written(clause.text, words)
+        advice = f"Write {quote(word)} for the text, or {word.lower()} for the state."
+        raise Ambiguous(f"“{word}” could be a state or a text.", words[0].start, advice)
+
+
+def _sighting(clause: Clause, named: Named, absent: bool) -> Step:
+    target = named.target
+    if not target.quoted and len(named.name) > 1:
+        first, second = named.name[:2]
+        if first.kind == NUMBER and is_prose(second) and second.key.endswith("s"):
+            raise needs_quotes(clause.text, named.name, "This could be a text or a count.")
+        if first.key == "no" and "_SEE" not in clause:
+            raise needs_quotes(clause.text, named.name, "This could be a text or its absence.")
+    text = c.Expected(target.name, target.quoted)
+    whole_text = target.name and not (target.anchor or target.ordinal or target.by_id)
+    if "NEVER" in clause:
+        if not whole_text or absent:
+            raise Misfit
+        return c.Never(text)
+    if target.role is Role.TOAST and whole_text:
+        return c.Toast(text, negated=absent)
+    return c.See(target, negated=absent, on_screen=clause.meaning("VISIBLE") == "now")
+
+
+@rule
+def see(clause: Clause) -> list[Step]:
+    absent = negated(clause, never=True) != (clause.meaning("VISIBLE") == "no")
+    denies = absent or "NEVER" in clause
+    found = clause.listed(
+        Use.ABSENT if denies else Use.SEEN,
+        plural=clause.said("BE") == "are" and "_SEE" not in clause,
+        joins="and or" if denies else "and",
+    )
+    for named in found:
+        if "_SEE" in clause and named.name and is_prose(named.name[0]) and not named.noun:
+            raise needs_quotes(clause.text, named.name, "This doesn't say what text to look for.")
+    return [_sighting(clause, named, absent) for named in found]
+
+
+@rule
+def visible(clause: Clause) -> list[Step]:
+    check_subject(clause, "VISIBLE")
+    steps = see(clause)
+    if isinstance(steps[0], c.See):
+        check_not_text(clause, "VISIBLE", steps[0].target)
+    return steps
+
+
+@rule
+def toast(clause: Clause) -> Step:
+    if clause.meaning("VISIBLE") == "no":
+        raise Misfit
+    return c.Toast(clause.expected(), negated=negated(clause))
+
+
+def _is_place(clause: Clause, slot: str) -> bool:
+    return clause.run(slot)[-1].key in guards().places
+
+
+@rule
+def see_in(clause: Clause) -> Step:
+    """`I see "3" in the Total label` reads that label's value."""
+    if not values.is_literal(clause.run("VALUE")) or _is_place(clause, "TARGET"):
+        raise Misfit
+    absent, holder = negated(clause), clause.named(Use.SUBJECT)
+    valued = holder.target.role is Role.FIELD or holder.noun == "label"
+    if not valued and (absent or holder.noun or not clause.said("_IN").startswith("in")):
+        raise Misfit
+    return c.HasValue(holder.target, c.Comparison.CONTAINS, clause.expected(), negated=absent)
+
+
+@rule
+def see_with(clause: Clause) -> Step:
+    """`I see the Total field with text "3"`. With no name before it, the text is the name."""
+    named = clause.named(Use.SUBJECT)
+    own_name = named.target.quoted or (named.name and named.target.role and named.article != "a")
+    if negated(clause) or not own_name or not values.is_literal(clause.run("VALUE")):
+        raise Misfit
+    return c.HasValue(named.target, c.Comparison.EQUALS, clause.expected())
+
+
+@rule
+def placed(clause: Clause) -> Step:
+    """`"A" should be below "B"`."""
+    check_subject(clause, "RELATION")
+    meaning, where = clause.meaning("RELATION"), clause.run("OTHER")
+    if meaning == "of" or is_capitalised(clause.run("RELATION")[0]):
+        raise Misfit
+    if values.is_amount(clause.text, where) or clause.meaning("VISIBLE") == "no":
+        raise Misfit
+    absent = negated(clause)
+    what = clause.target(Use.ABSENT if absent else Use.SEEN)
+    if meaning == "in" and _is_place(clause, "OTHER") and "VISIBLE" in clause:
+        raise Misfit
+    anchor = clause.named(Use.ANCHOR, "OTHER")
+    described = anchor.name and is_prose(anchor.name[0]) and not anchor.noun
+    if what.anchor or (described and not what.quoted) or (described and not anchor.article):
+        raise Misfit
+    if meaning == "in" and (anchor.target.role is Role.FIELD or anchor.noun == "label"):
+        text = c.Expected(what.name, what.quoted)
+        return c.HasValue(anchor.target, c.Comparison.CONTAINS, text, negated=absent)
+    narrowed = Target(
+        what.name,
+        what.by_id,
+        what.quoted,
+        what.role,
+        what.ordinal,
+        Relation(meaning),
+        anchor.target,
+    )
+    return c.See(narrowed, negated=absent)
+
+
+def _in_order(clause: Clause, targets: list[Target]) -> Step:
+    if negated(clause) or clause.meaning("VISIBLE") == "no" or len(targets) < 2:
+        advice = 'Give the order that is right: I should see "A", "B" and "C" in that order.'
+        raise clause.unclear("This doesn't give an order.", "TARGET", advice)
+    return c.InOrder(tuple(targets))
+
+
+@rule
+def in_order(clause: Clause) -> Step:
+    found = clause.listed(Use.SEEN, plural=True, joins="and then")
+    return _in_order(clause, [one.target for one in found])
+
+
+@rule
+def sequence(clause: Clause) -> Step:
+    helped = {"MODAL", "BE", "VISIBLE", "_SEE"} & clause.parts.keys()
+    if not (helped or "come" in clause.said("SEQUENCE")):
+        raise Misfit
+    check_subject(clause, "SEQUENCE")
+    found = [clause.named(Use.SEEN), clause.named(Use.SEEN, "OTHER")]
+    if any(one.name and (is_prose(one.name[0]) or one.name[0].kind == NUMBER) for one in found):
+        raise Misfit
+    targets = [one.target for one in found]
+    return _in_order(clause, targets if clause.meaning("SEQUENCE") == "before" else targets[::-1])

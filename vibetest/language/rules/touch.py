@@ -1,0 +1,113 @@
+"""Taps, drags, swipes and scrolls."""
+
+from msgspec.structs import replace
+
+from vibetest.language.clause import Clause, rule
+from vibetest.language.names import Use, is_prose
+from vibetest.language.refusals import Misfit
+from vibetest.language.rules.presence import negations
+from vibetest.language.tokens import NUMBER
+from vibetest.model import checks
+from vibetest.model import steps as s
+from vibetest.model.targets import Relation, Role, Target
+
+
+@rule
+def tap(clause: Clause) -> list[s.Step]:
+    return [s.Tap(one.target) for one in clause.listed(Use.TOUCH, joins="and then >")]
+
+
+@rule
+def path(clause: Clause) -> list[s.Step]:
+    """`Go to Settings > About`, or `Open the Orders tab`. Other places need their taps spelt out."""
+    found = clause.listed(Use.TOUCH, joins=">")
+    if len(found) == 1 and found[0].target.role is not Role.TAB:
+        raise Misfit
+    return [s.Tap(one.target) for one in found]
+
+
+@rule
+def bare_path(clause: Clause) -> list[s.Step]:
+    words = clause.run("TARGET")
+    if clause.said("VERIFY").startswith(("verif", "assert", "i verif", "i assert")):
+        target = clause.target(Use.SEEN) if any(word.inset for word in words) else None
+        if target and not target.role and not target.anchor:
+            return [checks.See(target)]
+    heads = [words[index + 1] for index, word in enumerate(words[:-1]) if word.key == ">"]
+    if not heads or any(is_prose(word) or word.kind == NUMBER for word in (words[0], *heads)):
+        raise Misfit
+    return [s.Tap(one.target) for one in clause.listed(Use.TOUCH, joins=">")]
+
+
+@rule
+def double_tap(clause: Clause) -> s.Step:
+    return s.DoubleTap(clause.target(Use.TOUCH))
+
+
+@rule
+def long_press(clause: Clause) -> s.Step:
+    return s.LongPress(clause.target(Use.TOUCH), clause.seconds())
+
+
+@rule
+def tap_at(clause: Clause) -> s.Step:
+    return s.TapAt(*clause.numbers())
+
+
+@rule
+def drag(clause: Clause) -> s.Step:
+    if clause.said("OTHER").removeprefix("the ") in ("left", "right", "top", "bottom"):
+        raise Misfit
+    return s.Drag(clause.target(Use.TOUCH), clause.target(Use.TOUCH, "OTHER"))
+
+
+@rule
+def pull_to_refresh(clause: Clause) -> s.Step:
+    return s.PullToRefresh()
+
+
+@rule
+def pinch(clause: Clause) -> s.Step:
+    return s.Pinch(clause.meaning("ZOOM") == "in", clause.optional(Use.TOUCH))
+
+
+@rule
+def swipe(clause: Clause) -> s.Step:
+    return s.Swipe(s.Direction(clause.meaning("DIRECTION")), clause.optional(Use.TOUCH))
+
+
+@rule
+def swipe_to(clause: Clause) -> s.Step:
+    return s.ScrollTo(_sought(clause), s.Direction(clause.meaning("DIRECTION")).opposite)
+
+
+@rule
+def scroll(clause: Clause) -> s.Step:
+    way, end = clause.meaning("DIRECTION"), clause.meaning("END")
+    if way and end and way != end and not clause.said("END").endswith(("end", "beginning")):
+        advice = "Write Scroll to the top, or Scroll to the bottom."
+        raise clause.unclear("This scrolls two ways at once.", "END", advice)
+    return s.Scroll(s.Direction(way or end), _container(clause), to_end=bool(end))
+
+
+@rule
+def scroll_to(clause: Clause) -> s.Step:
+    target, container = _sought(clause), _container(clause)
+    if container and container.name:
+        if target.anchor:
+            raise Misfit
+        target = replace(target, relation=Relation.IN, anchor=container, longer=())
+    way = clause.meaning("DIRECTION")
+    return s.ScrollTo(target, s.Direction(way) if way else None)
+
+
+def _container(clause: Clause) -> Target | None:
+    return clause.optional(Use.ANCHOR, "OTHER")
+
+
+def _sought(clause: Clause) -> Target:
+    if negations(clause) or clause.meaning("VISIBLE") == "no":
+        raise Misfit
+    if clause.said("TARGET").removeprefix("the ") in ("top", "bottom", "end", "left", "right"):
+        raise Misfit
+    return clause.target(Use.TOUCH)

@@ -1,0 +1,91 @@
+"""The grammar's data: its synonyms and its guard words."""
+
+import re
+import tomllib
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+from msgspec import Struct, convert
+
+Phrase = tuple[str, ...]
+
+_PACKAGE = Path(__file__).parent.parent
+_INSTALLED = _PACKAGE / "grammar"
+FOLDER = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "grammar"
+
+_COMMA = re.compile(r"(?<!\{),")
+_PIECE = re.compile(r"\([^)]*\)|\[[^\]]*\]|\S+")
+_DOUBLES_ITS_END = re.compile(r"[^aeiou]+[aeiou][bgmnpt]")
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve"
+NUMBER_WORDS = {word: str(number) for number, word in enumerate(_SMALL.split())} | {
+    "a": "1",
+    "fifteen": "15",
+    "twenty": "20",
+    "thirty": "30",
+}
+
+
+class Guards(Struct, frozen=True):
+    """Each is explained in guards.toml."""
+
+    changers: frozenset[str]
+    claims: frozenset[str]
+    joints: frozenset[str]
+    vague: frozenset[str]
+    loose: frozenset[str]
+    data: frozenset[str]
+    unlabelled: frozenset[str]
+    looks: frozenset[str]
+    prepositions: frozenset[str]
+    places: frozenset[str]
+    containers: frozenset[str]
+    machines: frozenset[str]
+    other_apps: frozenset[str]
+    permissions: frozenset[str]
+    verbs: frozenset[str]
+
+
+@cache
+def guards() -> Guards:
+    lists = tomllib.loads((FOLDER / "guards.toml").read_text("utf-8"))
+    return convert({name: words.split() for name, words in lists.items()}, Guards)
+
+
+@cache
+def synonyms() -> dict[str, dict[Phrase, str]]:
+    """For each entry of words.toml, its phrases and what each means."""
+    entries: dict[str, dict[Phrase, str]] = {}
+    for name, entry in tomllib.loads((FOLDER / "words.toml").read_text("utf-8")).items():
+        meanings = entry if isinstance(entry, dict) else {"": entry}
+        entries[name] = {
+            phrase: meaning
+            for meaning, patterns in meanings.items()
+            for pattern in _COMMA.split(patterns)
+            for phrase in _expand(pattern, entries)
+        }
+    return entries
+
+
+def _expand(pattern: str, entries: dict[str, dict[Phrase, str]]) -> list[Phrase]:
+    choices = []
+    for piece in _PIECE.findall(pattern):
+        if piece[0] in "([":
+            inner = [each for one in piece[1:-1].split("|") for each in _expand(one, entries)]
+            choices.append([(), *inner] if piece[0] == "[" else inner)
+        elif piece[0] == "{":
+            choices.append([(",",)] if piece == "{,}" else list(entries[piece[1:-1]]))
+        else:
+            forms = inflected(piece[:-1]) if piece[0].isalpha() and piece[-1] == "+" else [piece]
+            choices.append([(form.lower(),) for form in forms])
+    return [sum(parts, ()) for parts in product(*choices)]
+
+
+def inflected(verb: str) -> list[str]:
+    """A regular verb with its -s and -ed forms."""
+    if verb[-1] == "y" and verb[-2:-1] not in "aeiou":
+        return [verb, f"{verb[:-1]}ies", f"{verb[:-1]}ied"]
+    third = verb + ("es" if verb.endswith(("s", "x", "ch", "sh", "o")) else "s")
+    doubled = verb[-1] if _DOUBLES_ITS_END.fullmatch(verb.rpartition("-")[2]) else ""
+    return [verb, third, f"{verb.removesuffix('e')}{doubled}ed"]
