@@ -92,9 +92,9 @@ class Hardware:
             kept.build, kept.digest = build, digest
 
     def wipe(self, app_id: str, uninstall: bool = False):
-        self.events["uninstall" if uninstall else "clear"] += 1
         self.stop(app_id)
         if app_id in self.apps:
+            self.events["uninstall" if uninstall else "clear"] += 1
             self.apps[app_id].data.clear()
             if uninstall:
                 del self.apps[app_id]

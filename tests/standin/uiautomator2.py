@@ -9,6 +9,7 @@ from tests.standin import fingers
 from tests.standin.android_tree import tree
 from tests.standin.layout import SCALE, STATUS_BAR
 from tests.standin.serving import ELEMENT, Agent, WebError, route
+from vibetest.model.screen import Point
 
 _ATTRIBUTES = {"id": "resource-id", "class name": "class", "accessibility id": "content-desc"}
 
@@ -156,6 +157,10 @@ class UiAutomator2(Agent):
     @route("POST", "/actions", "tap")
     def actions(self, body):
         fingers.perform(self.phone, body["actions"], SCALE)
+
+    @route("POST", "/appium/gestures/click", "tap")
+    def click_at(self, body):
+        self.phone.tap(Point(*(round(body["offset"][axis] / SCALE) for axis in "xy")))
 
     @route("POST", "/appium/device/press_keycode", "tap")
     def press_keycode(self, body):

@@ -34,11 +34,15 @@ PERMISSIONS: dict[Platform, dict[str, tuple[str, ...]]] = {
         "speech": ("speech",),
         "tracking": ("usertracking",),
     },
-    Platform.WEB: dict.fromkeys(
-        ("camera", "clipboard", "location", "microphone", "notifications"), ()
-    ),
+    Platform.WEB: {
+        "camera": ("camera",),
+        "clipboard": ("clipboard-read",),
+        "location": ("geolocation",),
+        "microphone": ("microphone",),
+        "notifications": ("notifications",),
+    },
 }
-"""The names that steps use, each with a phone's own names for it."""
+"""The names that steps use, each with the platform's own names for it."""
 
 _ANDROID_PERMISSION = re.compile(r"\w+(\.\w+)+", re.ASCII)
 _OTHER_SCHEME = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
@@ -55,16 +59,6 @@ def permissions(name: str, platform: Platform) -> tuple[str, ...] | None:
     return names
 
 
-WEB_PERMISSIONS = {
-    "camera": "camera",
-    "microphone": "microphone",
-    "location": "geolocation",
-    "notifications": "notifications",
-    "clipboard": "clipboard-read",
-}
-"""What a step calls each, and what a browser does."""
-
-
 def unsupported(step: Step, platform: Platform) -> str | None:
     """Why the platform can't do the step, or None if it can."""
     match platform, step:
@@ -73,14 +67,13 @@ def unsupported(step: Step, platform: Platform) -> str | None:
             return f'"{name}" is not a permission that a test can set on {platform}: use {known}'
         case Platform.IOS, steps.Network():
             return "iOS gives tests no way to turn the network on or off"
-        case Platform.WEB, steps.KillInBackground():
-            return "a page has no process of its own to end: restart the app instead"
         case Platform.WEB, steps.SwitchApp():
             return "a browser has no other app to switch to: open the link instead"
         case Platform.WEB, steps.PressKey(key=Key.VOLUME_UP | Key.VOLUME_DOWN):
             return "a browser has no volume keys"
-        case Platform.WEB, steps.Permission(name) if name.casefold() not in WEB_PERMISSIONS:
-            return f"a browser's permissions are {', '.join(WEB_PERMISSIONS)}"
         case Platform.WEB, steps.OpenLink(url) if _OTHER_SCHEME.match(url):
             return "a browser opens only http and https links, and paths"
     return None
+
+
+WEB_PERMISSIONS = {name: own for name, (own,) in PERMISSIONS[Platform.WEB].items()}
