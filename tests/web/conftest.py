@@ -53,3 +53,11 @@ def tab(site):
     device = open_browser(DeviceSettings("chrome", Platform.WEB), AppSettings(site.url))
     yield Tab(device, site)
     device.close()
+
+
+@pytest.fixture(scope="module")
+def tester(site, tmp_path_factory):
+    from tests.web.english import testing
+
+    with testing(site, tmp_path_factory.mktemp("project")) as opened:
+        yield opened

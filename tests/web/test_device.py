@@ -87,13 +87,16 @@ def test_a_value_that_a_person_could_not_choose_is_refused(tab, control, value):
 
 
 def test_a_page_wider_than_the_phone_scrolls_to_its_very_end(tab):
-    screen = tab.show("<div style='width:800px;height:1500px'></div><p>End</p>")
+    end = "<button onclick='this.textContent=1'>End</button>"
+    screen = tab.show(f"<div style='width:800px;height:1500px'></div>{end}")
     for _ in range(10):
         page = next(one for one in screen.elements if one.scrolls)
         if Direction.DOWN in page.scrolls:
             tab.do(Slide(page, screen.rect, Direction.DOWN, 500))
             screen = tab.look()
     assert screen.rect.holds(tab.find("End").rect.centre)
+    tab.tap("End")
+    tab.sees("1")
 
 
 def test_a_page_made_for_a_desk_is_tapped_where_it_is_drawn(tab):

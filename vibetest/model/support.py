@@ -74,6 +74,3 @@ def unsupported(step: Step, platform: Platform) -> str | None:
         case Platform.WEB, steps.OpenLink(url) if _OTHER_SCHEME.match(url):
             return "a browser opens only http and https links, and paths"
     return None
-
-
-WEB_PERMISSIONS = {name: own for name, (own,) in PERMISSIONS[Platform.WEB].items()}

@@ -3,8 +3,9 @@
 from vibetest.device.web.tabs import METRICS, OFFLINE, Tabs
 from vibetest.model import steps
 from vibetest.model.failures import Failed, FailureType
+from vibetest.model.platforms import Platform
 from vibetest.model.steps import Orientation
-from vibetest.model.support import WEB_PERMISSIONS
+from vibetest.model.support import permissions
 
 
 def rotate(tabs: Tabs, step: steps.Rotate) -> None:
@@ -45,7 +46,7 @@ def dark_mode(tabs: Tabs, step: steps.DarkMode) -> None:
 
 
 def permission(tabs: Tabs, step: steps.Permission) -> None:
-    name = WEB_PERMISSIONS[step.name.casefold()]
     setting = "granted" if step.allow else "denied"
-    tabs.cdp("Browser.setPermission", permission={"name": name}, setting=setting)
+    for name in permissions(step.name, Platform.WEB) or ():
+        tabs.cdp("Browser.setPermission", permission={"name": name}, setting=setting)
     tabs.changed = True

@@ -1,0 +1,68 @@
+"""English lines through the real engine on real Chromium, against a sound page and a faulty one."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from msgspec import structs
+
+from tests.web.site import SAID, Site
+from vibetest.model.events import StepStarted
+from vibetest.model.failures import Failure, FailureType
+from vibetest.project import Project
+from vibetest.run import Controls, open_session
+
+_CHOICE = re.compile(r"⟦(.*?)\|(.*?)⟧", re.DOTALL)
+_PATIENT, _HASTY, _QUIET = 15.0, 0.25, 0.1
+
+
+def case(name: str, page: str, lines: str, red: str = "VALUE_MISMATCH"):
+    """`⟦sound|faulty⟧` in the page is its planted defect, which must fail the last line as `red`.
+
+    Every page has the label `Said`, whose value `say(text)` sets.
+    """
+    return pytest.param(page, lines.split("; "), FailureType[red], id=name)
+
+
+class Tester:
+    def __init__(self, site: Site, project: Project) -> None:
+        self.site, self.project = site, project
+        self.session = None
+        self._doomed = None
+
+    def proves(self, page: str, lines: list[str], red: FailureType) -> None:
+        assert self.run(_CHOICE.sub(r"\1", page), lines) == []
+        failures = self.run(_CHOICE.sub(r"\2", page), lines, doomed=True)
+        assert [one.type for one in failures] == [red], failures
+        assert failures[0].step in (lines[-1], ""), failures
+
+    def run(self, page: str, lines: list[str], *, doomed=False, timeout=_PATIENT) -> list[Failure]:
+        """Only a `doomed` last line is short of time, so a slow machine fails nothing else."""
+        self.site.put(SAID + page)
+        steps = textwrap.indent("\n".join(["Open the app", *lines]), "  ")
+        file = self.project.root / "scenarios" / "case.yaml"
+        file.write_text(f"scenario: Case\nsource: the page\nsteps: |\n{steps}\n", "utf-8")
+        (plan,) = Project.open(file).plans([file], True)
+        self._doomed = len(plan.steps) - 1 if doomed else None
+        self._allow(timeout)
+        return list(self.session.play(plan)[0])
+
+    def listen(self, event) -> None:
+        if isinstance(event, StepStarted) and event.index == self._doomed:
+            self._allow(_HASTY)
+
+    def _allow(self, seconds: float) -> None:
+        structs.force_setattr(self.project.settings, "timeout", seconds)
+
+
+@contextmanager
+def testing(site: Site, folder: Path) -> Iterator[Tester]:
+    (folder / "scenarios").mkdir()
+    settings = f"app:\n  web: {{url: '{site.url}'}}\nquiet: {_QUIET}\nscreenshots: failures\n"
+    (folder / "vibetest.yaml").write_text(settings)
+    tester = Tester(site, Project.open(folder))
+    with open_session(tester.project, None, Controls(), tester.listen) as tester.session:
+        yield tester
