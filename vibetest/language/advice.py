@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import astuple
+
 from vibetest.language import grammar
 from vibetest.language.words import guards
 
@@ -50,10 +52,9 @@ def _near_misses(text: str, flows: tuple[str, ...]) -> Iterator[tuple[re.Match[s
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    guard = guards()
     known = grammar.clauses().vocabulary | set(re.findall(r"[a-z]+", " ".join(flows).lower()))
     choices = sorted(word for word in known if word.isalpha() and len(word) > 1)
-    english = guard.verbs | guard.changers | guard.loose | guard.vague | guard.data | guard.places
+    english = frozenset().union(*astuple(guards()), grammar.targets().vocabulary)
     for word in _WORD.finditer(text):
         typed = (word[1] or "").lower()
         if not typed or typed in known or typed in english:

@@ -11,12 +11,12 @@ _SHOWS_OR_ENTERS = frozenset(
 )
 
 
-def check_aside(words: list[Token]) -> None:
+def check_aside(words: list[Token], *, purpose: bool = False) -> None:
     """Refuse words that change the step, or that hide a check or a second action."""
     guard = guards()
     keys = [word.key for word in words]
     for index, word in enumerate(words):
-        if word.key in guard.changers:
+        if word.key in guard.changers or (word.key in guard.qualifiers and not purpose):
             raise _refusal(word, "can't be left out, and can't be followed")
         if word.key in guard.claims:
             raise _refusal(word, "tells of a result")
@@ -52,8 +52,7 @@ def check_place(words: list[Token], *, narrows: bool) -> None:
 def check_purpose(words: list[Token]) -> None:
     if words[0].text not in guards().verbs:
         raise Misfit
-    moves_on = words[0].key in ("go", "move", "proceed", "navigate", "return", "advance", "get")
-    check_aside([one for one in words if not (moves_on and one.key in ("next", "previous"))])
+    check_aside(words, purpose=True)
 
 
 def check_remark(words: list[Token], *, on_a_check: bool) -> None:

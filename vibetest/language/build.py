@@ -19,6 +19,7 @@ from vibetest.model.targets import Target
 MOST_REPEATS = 100
 MOST_CLAUSE_TOKENS = 48
 _DROPPED = frozenset({"place", "setting", "purpose", "remark", "manner"})
+_INSEPARABLE = {("try", "again"), ("show", "again"), ("next", "to"), ("adjacent", "to")}
 _NOISE = frozenset({"SUBJECT", "PERSONA", "_ADVERB", "_NEXT"})
 _MARKED_BY_RULES = grammar.SLOTS - {"PERSONA"} | {"QUOTE", *grammar.NUMBERS}
 
@@ -100,7 +101,10 @@ def _check_persona(clause: Clause) -> None:
     introduced = len(words) > 1 and words[0].key in ("the", "user")
     names = words[1:] if introduced else words
     for word in names:
-        if word.key in guard.machines or word.key in guard.changers or word.key in guard.verbs:
+        if (
+            word.key in guard.machines
+            or word.key in guard.changers | guard.qualifiers | guard.verbs
+        ):
             raise Misfit
         if (word.key,) in synonyms()["ROLE"] or (word.key,) in synonyms()["NOUN"]:
             raise Misfit
@@ -146,12 +150,11 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
     last = clause.words[start - 1]
     if slot is None or slot.terminal not in grammar.SLOTS or last.inset:
         return
-    if is_capitalised(words[0]) or (last.key, words[0].key) in (
-        ("try", "again"),
-        ("show", "again"),
-    ):
+    if is_capitalised(words[0]) or (last.key, words[0].key) in _INSEPARABLE:
         raise Misfit
     closed = (last.text,) in synonyms()["ROLE"]
+    if words[0].key == "once" and not (closed or checks):
+        raise Misfit
     if slot.terminal in ("VALUE", "UPPER", "TOLERANCE"):
         literal = values.is_amount(clause.text, clause.words[slot.start : slot.end])
         if extra.rule == "remark" or (extra.rule in _DROPPED and not literal):

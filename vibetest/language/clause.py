@@ -10,7 +10,7 @@ from vibetest.language.line import Span, SpanKind
 from vibetest.language.names import Use, is_capitalised, is_prose
 from vibetest.language.parts import Part, Reading
 from vibetest.language.refusals import Misfit, Unclear
-from vibetest.language.targets import Named, longer_name, read_target
+from vibetest.language.targets import Named, lengthened, read_target
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards, synonyms
 from vibetest.model.checks import Expected
@@ -24,6 +24,7 @@ BUILDERS: dict[str, Builder] = {}
 
 _SEPARATORS = frozenset({",", "and", "or", "then", ">"})
 _LABEL_OPENERS = frozenset({"VERIFY", "_TEXT_OF"})
+_MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"})
 _FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_A_LINE"})
 
 
@@ -180,26 +181,33 @@ class Clause:
         self, named: Named, part: Part, use: Use, words: list[Token] | None = None
     ) -> Named:
         """Add the readings in which the words around the slot are more of the name."""
-        if named.target.quoted or not (named.name or named.noun):
+        target = named.target
+        if target.quoted or not (named.name or named.noun):
             return named
-        first = words[0] if words else self.words[part.start]
-        names = []
-        before = self._before(part)
-        if before and words is None:
-            opens = before.terminal in _LABEL_OPENERS
-            lead = self.words[before.start if opens else before.end - 1]
-            if is_capitalised(lead) and (opens or before.end > 1):
-                names.append(self.text[lead.start : self.words[part.end - 1].end])
-        end = part.end
+        more = [] if words else self._with_opener(named, part)
+        start, end = (words or self.words[part.start :])[0].start, part.end
         for extra in self.reading.extras:
             if extra.sequence[0].start == end and extra.rule in _MAY_END_A_NAME:
                 end = extra.sequence[-1].end
-                names.append(self.text[first.start : self.words[end - 1].end])
-        names = [name for name in names if '"' not in name]
-        return replace(named, target=longer_name(named.target, *names)) if names else named
+                more.append(Target(self.text[start : self.words[end - 1].end]))
+        more = [one for one in more if '"' not in one.name]
+        return replace(named, target=lengthened(target, more)) if more else named
 
-
-_MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"})
+    def _with_opener(self, named: Named, part: Part) -> list[Target]:
+        """`Tap On Hold`, `Confirm password is empty`: the capital may be a label's."""
+        before = self._before(part)
+        if before is None:
+            return []
+        opens = before.terminal in _LABEL_OPENERS
+        lead = self.words[before.start if opens else before.end - 1]
+        if not (is_capitalised(lead) and (opens or before.end > 1)) or lead.text == "The":
+            return []
+        if before.terminal == "_TEXT_OF" and not named.noun:
+            raise Misfit
+        whole = Target(self.text[lead.start : self.words[part.end - 1].end])
+        if not named.name or named.article or named.target.anchor:
+            return [whole]
+        return [whole, Target(self.text[lead.start : named.name[-1].end], role=named.target.role)]
 
 
 def _split(

@@ -10,6 +10,8 @@ _MOST_WORDS = 8
 _MOST_LOWER_CASE_WORDS = 4
 _MARKS = frozenset(",;>.")
 _CHOICES = frozenset({"or", "/", "before", "after", "times"})
+_SURFACES = frozenset({"app", "device", "screen", "page", "keyboard", "clipboard"})
+_CONTROLS = frozenset({"button", "icon", "field", "popup", "dialog", "tab", "option", "checkbox"})
 
 
 class Use(Enum):
@@ -62,7 +64,7 @@ def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = Fals
             raise needs_quotes(text, words, f"“{word.text}” can't be left out or followed.", word)
     if len(words) > _MOST_WORDS:
         raise needs_quotes(text, words, "This is too long for a name without quotes.")
-    if is_prose(words[0]):
+    if is_prose(words[0]) or (len(words) > 2 and all(word.text.islower() for word in words)):
         _check_description(text, words, use, has_role)
     if use.expected and not has_role:
         last = words[-1]
@@ -75,12 +77,17 @@ def _joins(words: list[Token], index: int, use: Use) -> bool:
     word, guard = words[index].text, guards()
     if word in _CHOICES:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
+    if word in _CONTROLS and index + 1 < len(words):
+        return words[index + 1].text in guard.prepositions
+    if word == "with" and use.expected:
+        return index + 1 < len(words) and is_prose(words[index + 1])
     if word == "(":
         return any(one.key in guard.changers or one.key in guard.claims for one in words[index:])
     if word not in ("and", "&") or index + 1 == len(words):
         return False
     following = words[index + 1]
-    second_action = following.text in guard.verbs and index + 2 < len(words)
+    ends_label = following.text in guard.closers and index + 2 == len(words)
+    second_action = following.text in guard.verbs and not ends_label
     return use is Use.ABSENT or second_action or following.text in guard.claims
 
 
@@ -93,9 +100,12 @@ def _check_description(text: str, words: list[Token], use: Use, has_role: bool) 
         or (words[0].text in guard.prepositions and len(words) > 1)
     )
     if not has_role and not unnamed:
-        word_on_a_button = len(words) == 1 and words[0].text in ("no", "all")
-        unnamed = not (word_on_a_button or keys.isdisjoint(guard.loose))
-        if use is Use.ABSENT:
+        word_on_a_button = len(words) == 1 and words[0].text == "no"
+        of_a_person = keys in ({"first", "name"}, {"last", "name"})
+        unnamed = not (word_on_a_button or of_a_person or keys.isdisjoint(guard.loose))
+        if len(words) == 1 and use is not Use.ANCHOR and words[0].text in _SURFACES:
+            unnamed = True
+        elif use is Use.ABSENT:
             unnamed = True
         elif use is Use.SEEN:
             unnamed |= len(words) > 3 or not keys.isdisjoint(guard.prepositions)

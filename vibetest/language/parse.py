@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
+from vibetest.language import grammar
 from vibetest.language.advice import mend, not_a_step
 from vibetest.language.line import Line, LineError, Span
-from vibetest.language.refusals import Misfit, Unclear
-from vibetest.language.sentence import NotAStep, Sentence
+from vibetest.language.refusals import Misfit, NotAStep, Unclear
+from vibetest.language.sentence import Sentence
 from vibetest.language.tokens import Token, lead_in, tokenize
 from vibetest.model.placeholders import PLACEHOLDER
 
@@ -67,8 +68,10 @@ def _read(text: str, flows: tuple[str, ...]) -> Line:
             raise Misfit
         built = Sentence(text, keyword, flows).read(words)
     except Misfit as misfit:
-        if stressed:
-            return _read(_unstressed(text, stressed[:1]), flows)
+        known = grammar.clauses().vocabulary
+        keywords = [word for word in stressed if word.text.lower().split()[0] in known]
+        if keywords:
+            return _read(_unstressed(text, keywords[:1]), flows)
         raise (misfit if isinstance(misfit, Unclear) else NotAStep(start)) from None
     spans = built.spans
     if lead := text[:start].strip():

@@ -4,7 +4,7 @@ import re
 
 from vibetest.model import checks as c
 from vibetest.model import steps as s
-from vibetest.model.targets import Relation, Target
+from vibetest.model.targets import Relation, Role, Target
 
 _ACTIONS: dict[type[s.Step], str] = {
     s.Foreground: "launch",
@@ -31,6 +31,8 @@ def reading(step: s.Step) -> dict[str, str]:
         parts = {"action": "check", "target": target, "value": value, "test": test}
     else:
         action = _ACTIONS.get(type(step)) or _snake_case(type(step).__name__)
+        if isinstance(step, s.SetValue):
+            action = "select" if step.target.role in (Role.PICKER, Role.SLIDER) else "type"
         parts = {"action": action, "target": _target(step), "value": _value(step)}
         if isinstance(step, s.WaitFor) and step.gone:
             parts["test"] = "absent"

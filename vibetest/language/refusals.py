@@ -8,10 +8,17 @@ class Misfit(Exception):
 class Unclear(Misfit):
     """What to tell the writer, should no other reading fit."""
 
-    def __init__(self, message: str, position: int, advice: str, fix: str | None = None) -> None:
+    def __init__(self, message: str, position: int, advice: str) -> None:
         super().__init__(message)
-        self.message, self.position, self.advice, self.fix = message, position, advice, fix
+        self.message, self.position, self.advice = message, position, advice
 
 
 class Ambiguous(Unclear):
     """Two things could be meant, so no other reading is tried."""
+
+
+class NotAStep(Unclear):
+    """No rule fits the clause that starts here."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__("", position, "")

@@ -1,17 +1,19 @@
 """A line's clauses: `A and then B`, `If X appears, …`, `On Android, …` and calls of flows."""
 
-from msgspec.structs import replace
+from contextlib import suppress
 
 from vibetest.language import grammar
 from vibetest.language.build import Built, build, conditional, last_target, mark_keywords
 from vibetest.language.clause import Clause
 from vibetest.language.flows import call_flow
 from vibetest.language.line import Span
-from vibetest.language.names import Use, is_capitalised
-from vibetest.language.refusals import Ambiguous, Misfit, Unclear
+from vibetest.language.names import Use
+from vibetest.language.parts import Reading
+from vibetest.language.refusals import Ambiguous, Misfit, NotAStep, Unclear
 from vibetest.language.tokens import Token
-from vibetest.language.words import synonyms
+from vibetest.language.words import guards
 from vibetest.model import steps as s
+from vibetest.model.checks import InOrder, See
 from vibetest.model.platforms import Platform
 from vibetest.model.targets import Target
 
@@ -30,14 +32,14 @@ class Sentence:
     def read(self, words: list[Token], previous: Target | None = None, depth: int = 0) -> Built:
         if words[0].key in _FRAME_OPENERS and (framed := self._frame(words, depth)):
             return framed
-        if _CONNECTORS.isdisjoint([word.key for word in words]):
-            return self._clause(words, previous)
         refusal = None
         for start, end in _joins(words):
             try:
                 left = self._clause(words[:start], previous)
             except Misfit:
                 continue
+            if whole := self._whole(left, words, previous):
+                return whole
             try:
                 right = self.read(words[end:], last_target(left.steps) or previous, depth)
             except Ambiguous:
@@ -45,17 +47,27 @@ class Sentence:
             except Misfit as misfit:
                 refusal = refusal or _about(misfit, words[end])
                 continue
-            if called := self._flow_named_so(words):
-                return called
-            return self._joined(left, words[start:end], words[end], right)
+            _check_join(left, words[start - 1 : end + 1], right)
+            return _joined(left, words[start:end], right)
         try:
             return self._clause(words, previous)
         except Ambiguous:
             raise
-        except Misfit:
-            if refusal:
-                raise refusal from None
-            raise
+        except Misfit as misfit:
+            raise refusal or misfit from None
+
+    def _whole(self, left: Built, words: list[Token], previous: Target | None) -> Built | None:
+        """What only looks like two clauses: a flow with an "and" in its name, or a list in a check."""
+        joined = tuple(flow for flow in self.flows if " and " in flow or "," in flow)
+        with suppress(Misfit):
+            if joined and (called := call_flow(self.text, words, joined)):
+                return called
+        with suppress(Misfit):
+            if isinstance(left.steps[-1], See):
+                whole = self._clause(words, previous)
+                sees = any(word.key in ("see", "sees") for word in words)
+                return whole if isinstance(whole.steps[0], InOrder) or not sees else None
+        return None
 
     def _clause(self, words: list[Token], previous: Target | None) -> Built:
         self.tries += 1
@@ -78,39 +90,11 @@ class Sentence:
                 raise refusal from None
             raise
 
-    def _flow_named_so(self, words: list[Token]) -> Built | None:
-        """A flow whose own name holds the "and" is called whole."""
-        joined = tuple(flow for flow in self.flows if " and " in flow or "," in flow)
-        try:
-            return call_flow(self.text, words, joined) if joined else None
-        except Misfit:
-            return None
-
-    def _joined(self, left: Built, join: list[Token], opener: Token, right: Built) -> Built:
-        before = self.text[: join[0].start].split()[-1]
-        last = left.steps[-1]
-        open_ended = (target := last_target(left.steps)) and target.name.endswith(before)
-        if open_ended and isinstance(last, s.Tap) and is_capitalised(opener) and opener.text != "I":
-            if [word.key for word in join] in (["and"], ["&"]) and isinstance(
-                right.steps[0], s.Tap
-            ):
-                advice = "Put the name in quotes, or give each step its own line."
-                raise Ambiguous("This could be one name or two steps.", join[0].start, advice)
-        steps = [*left.steps, *right.steps]
-        if last == s.Close() and right.steps[0] in (s.Launch(), s.Restart()):
-            steps = [*left.steps[:-1], s.Restart(), *right.steps[1:]]
-        if len(steps) > MOST_STEPS:
-            raise Ambiguous(f"A line has at most {MOST_STEPS} steps.", opener.start, "Split it.")
-        return Built(steps, [*left.spans, Span(join[0].start, join[-1].end, "noise"), *right.spans])
-
     def _frame(self, words: list[Token], depth: int) -> Built | None:
         refusal = None
         readings = grammar.clauses().read(words)
         frames = [one for one in readings if one.rule in ("if_appears", "on_platform")]
-        for reading in sorted(
-            frames,
-            key=lambda one: one.parts["STEPS"][0].start if one.rule == "if_appears" else one.cost,
-        ):
+        for reading in sorted(frames, key=_frame_order):
             if depth >= MOST_FRAMES:
                 why = f"Conditions go at most {MOST_FRAMES} deep."
                 raise Ambiguous(why, words[0].start, "Put the inner steps in a flow.")
@@ -120,7 +104,8 @@ class Sentence:
             except Ambiguous:
                 raise
             except Misfit as misfit:
-                refusal = refusal or _about(misfit, clause.run("STEPS")[0])
+                inner = NotAStep(clause.run("STEPS")[0].start)
+                refusal = refusal or (misfit if isinstance(misfit, Unclear) else inner)
         if refusal:
             raise refusal
         return None
@@ -139,6 +124,36 @@ class Sentence:
         return Built([step], clause.spans + inner.spans)
 
 
+def _frame_order(frame: Reading) -> int:
+    """The first condition of a line is the outermost."""
+    return (
+        frame.parts["TARGET"][0].end * 1000 + frame.cost if "TARGET" in frame.parts else frame.cost
+    )
+
+
+def _check_join(left: Built, around: list[Token], right: Built) -> None:
+    """`around` is the connecting words, with the word before them and the word after."""
+    last, opener = left.steps[-1], around[-1]
+    open_ended = isinstance(last, s.Tap) and not around[0].inset and not last.target.role
+    by_and = [word.key for word in around[1:-1]] in (["and"], ["&"])
+    if open_ended and by_and and opener.text.istitle() and opener.key in guards().verbs:
+        advice = "Put the name in quotes, or give each step its own line."
+        raise Ambiguous("This could be one name or two steps.", around[1].start, advice)
+    if isinstance(right.steps[0], s.IfAppears | s.OnPlatform) and opener.key not in _FRAME_OPENERS:
+        advice = "Put the condition first, or give each step its own line."
+        raise Ambiguous("This doesn't say which steps the condition is for.", opener.start, advice)
+    if len(left.steps) + len(right.steps) > MOST_STEPS:
+        raise Ambiguous(f"A line has at most {MOST_STEPS} steps.", opener.start, "Split it.")
+
+
+def _joined(left: Built, join: list[Token], right: Built) -> Built:
+    steps = [*left.steps, *right.steps]
+    if left.steps[-1] == s.Close() and right.steps[0] in (s.Launch(), s.Restart()):
+        steps = [*left.steps[:-1], s.Restart(), *right.steps[1:]]
+    noise = [Span(word.start, word.end, "noise") for word in join]
+    return Built(steps, [*left.spans, *noise, *right.spans])
+
+
 def _joins(words: list[Token]) -> list[tuple[int, int]]:
     """Each run of connecting words that has something on both sides."""
     runs: list[tuple[int, int]] = []
@@ -146,15 +161,13 @@ def _joins(words: list[Token]) -> list[tuple[int, int]]:
         if word.key in _CONNECTORS:
             continues = runs and runs[-1][1] == index
             runs.append((runs.pop()[0] if continues else index, index + 1))
+        elif word.key == "should" and index > 1 and words[index - 1].text == "I":
+            runs.append((index - 1, index - 1))
     return [(start, end) for start, end in runs if start > 0 and end < len(words)]
 
 
-def _about(misfit: Misfit, word: Token) -> Unclear:
-    return misfit if isinstance(misfit, Unclear) else NotAStep(word.start)
-
-
-class NotAStep(Unclear):
-    """No rule fits the clause that starts here."""
-
-    def __init__(self, position: int) -> None:
-        super().__init__("", position, "")
+def _about(misfit: Misfit, word: Token) -> Unclear | None:
+    """What to say of a later clause, if its first word shows that it is one."""
+    if isinstance(misfit, Unclear):
+        return misfit
+    return NotAStep(word.start) if word.key in guards().verbs or word.text == "I" else None

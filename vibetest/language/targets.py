@@ -7,8 +7,8 @@ from vibetest.language import grammar
 from vibetest.language.names import Use, check_name, is_capitalised, is_prose, needs_quotes, vague
 from vibetest.language.parts import Part, Reading
 from vibetest.language.refusals import Misfit, Unclear
-from vibetest.language.tokens import Token, lead_in, written
-from vibetest.language.words import NUMBER_WORDS, guards
+from vibetest.language.tokens import NUMBER, Token, lead_in, written
+from vibetest.language.words import NUMBER_WORDS, guards, synonyms
 from vibetest.model.targets import Relation, Role, Target
 
 MOST_ANCHORS = 4
@@ -17,6 +17,8 @@ _LOOSE_ROLES = {Role.ITEM, Role.DIALOG, Role.GROUP, Role.IMAGE, Role.HEADING, Ro
 """People say these of things that a tree calls otherwise, so they seldom narrow a name."""
 _ONE_OF_A_KIND = {Role.FIELD, Role.SWITCH, Role.CHECKBOX, Role.SLIDER, Role.PICKER, Role.SPINNER}
 _PARTICLE_VERBS = {"sign", "log", "check", "opt", "zoom", "clock", "fill", "turn"}
+_LANDMARKS = {"menu", "logo", "title", "header", "banner", "badge"}
+_SHOWN_AS = {"text", "title", "heading", "header", "dialog", "popup", "modal", "alert", "section"}
 _BARS = {"search", "url", "address", "comment", "message", "chat"}
 
 
@@ -27,6 +29,8 @@ class Named(Struct, frozen=True):
     noun: str = ""
     """The role's word as written, in lower case."""
     article: str = ""
+    kind: Role | None = None
+    """The role that the word names, even where it doesn't narrow the target."""
 
 
 def read_target(text: str, words: list[Token], use: Use, depth: int = 0) -> Named:
@@ -46,12 +50,8 @@ def read_target(text: str, words: list[Token], use: Use, depth: int = 0) -> Name
     raise refusal or vague(text, words)
 
 
-def longer_name(target: Target, *names: str) -> Target:
-    """The target, with these whole phrases as readings that win if they are on the screen."""
-    return _merged(target, [Target(name) for name in names])
-
-
-def _merged(target: Target, more: list[Target]) -> Target:
+def lengthened(target: Target, more: list[Target]) -> Target:
+    """The target, with more readings that win if they are on the screen."""
     longer = sorted(dict.fromkeys((*target.longer, *more)), key=lambda one: -len(one.name))
     return replace(target, longer=tuple(longer))
 
@@ -81,7 +81,7 @@ def _with_longer(named: Named, text: str, words: list[Token], readings: list[Rea
             more.append(reading_of)
         elif target.anchor:
             more.append(replace(reading_of, relation=target.relation, anchor=target.anchor))
-    return replace(named, target=_merged(target, more))
+    return replace(named, target=lengthened(target, more))
 
 
 class _Phrase:
@@ -114,15 +114,18 @@ class _Phrase:
         elif not self.quoted:
             self.check_unquoted(ordinal)
         relation, anchor = self.near() if "ANCHOR" in self.parts else (None, None)
+        kind = role
         if self.name and role in _LOOSE_ROLES and self.use is not Use.ANCHOR and not ordinal:
             role = None
         name = _quoted_name(self.name[0]) if self.quoted else self.bare_name()
         by_id = self.rule == "identified"
         target = Target(name, by_id, self.quoted or by_id, role, ordinal, relation, anchor)
-        return Named(target, self.name, noun, self.article)
+        return Named(target, self.name, noun, self.article, kind)
 
     def plain(self) -> Named:
         check_name(self.text, self.name, self.use)
+        if len(self.name) == 1 and self.name[0].text in _ALWAYS_A_ROLE:
+            raise vague(self.text, self.name)
         return Named(Target(self.bare_name()), self.name)
 
     def bare_name(self) -> str:
@@ -155,21 +158,30 @@ class _Phrase:
         """Whether words beside an unquoted name tell its kind, or are more of the name."""
         capital = is_capitalised(words[0])
         if self.rule == "role_first":
-            return not (capital or is_prose(self.name[0])) and bool(
-                self.article or "ROLE" in self.parts
-            )
+            if self.name[0].kind == NUMBER:
+                return words[0].text == "button"
+            if is_prose(self.name[0]):
+                return words[0].text in _ALWAYS_A_ROLE and not self.article
+            return not capital and bool(self.article or "ROLE" in self.parts)
         if "ROLE" in self.parts:
-            return not capital or bool(self.article) or words[-1].key in _ALWAYS_A_ROLE
-        if words[0].key in ("box", "bar"):
+            if self.article or words[-1].key in _ALWAYS_A_ROLE:
+                return True
+            verb = len(self.name) == 1 and self.name[0].key in guards().verbs
+            object_of_verb = verb and words[-1].key in ("row", "cell", "label")
+            return not (capital or object_of_verb or words[-1].key == "options")
+        if words[0].key in ("box", "boxes", "bar"):
             return self.is_box()
         if words[-1].key in ("screen", "page") and self.use is not Use.TOUCH:
             return not is_prose(self.name[0])
-        if self.use is Use.ANCHOR or self.use.expected:
-            return not capital and not is_prose(self.name[0])
-        return bool(self.article) and not capital and not is_prose(self.name[0])
+        introduced = self.article or self.use is Use.ANCHOR
+        if not introduced and not (self.use.expected and words[-1].key in _SHOWN_AS):
+            return False
+        return not (capital or is_prose(self.name[0]) or self.name[0].kind == NUMBER)
 
     def ordinal(self) -> int | None:
         if "ORDINAL" in self.parts:
+            if self.name and self.name[0].key == "name":
+                raise Misfit
             if "NUMBER" in self.parts or (is_capitalised(self.run("ORDINAL")[0]) and self.name):
                 raise Misfit
             return int(self.parts["ORDINAL"][0].meaning)
@@ -193,7 +205,7 @@ class _Phrase:
             if word.key in guard.verbs and not self.kinds:
                 raise Misfit
             looks = word.key in guard.looks and self.use is not Use.TOUCH
-            matters = word.key in guard.changers or word.key in guard.claims or looks
+            matters = looks or word.key in guard.changers | guard.qualifiers | guard.claims
             if matters or word.key in guard.joints or word.key in NUMBER_WORDS:
                 advice = "Leave it out, or make it a step of its own."
                 raise Unclear(f"“{word.text}” can't be followed here.", word.start, advice)
@@ -224,12 +236,25 @@ class _Phrase:
         if self.rule == "labelled" and is_capitalised(self.words[0]):
             raise Misfit
         has_role = "ROLE" in self.parts or bool(self.kinds and not is_prose(self.name[0]))
-        check_name(self.text, self.name, self.use, has_role=has_role or self.use is Use.FIELD)
+        self.check_not_generic()
+        plural = has_role and self.words[self.kinds[-1].end - 1].key.endswith("s")
+        sure = (has_role and not plural) or self.use is Use.FIELD
+        check_name(self.text, self.name, self.use, has_role=sure)
         described = is_prose(self.name[0]) and not has_role
         if self.article == "a" and not (self.use.expected and has_role):
             raise vague(self.text, self.words)
         if described and (self.use.expected or (ordinal and self.use is Use.TOUCH)):
             raise vague(self.text, self.words)
+
+    def check_not_generic(self) -> None:
+        """`the message` and `the 2nd option` say only what sort of thing is meant."""
+        known, words = synonyms(), [(word.text,) for word in self.name]
+        if self.use is Use.TOUCH and not self.kinds and words[-1][0] not in _LANDMARKS:
+            sort = words[-1] in known["NOUN"] or words[-1] in known["ROLE"]
+            if sort and all(word in known["ORDINAL"] for word in words[:-1]):
+                raise vague(self.text, self.words)
+        elif len(words) == 1 and words[0] in known["ORDINAL"]:
+            raise Misfit
 
     def near(self) -> tuple[Relation, Target]:
         meaning, words = self.parts["RELATION"][0].meaning, self.run("ANCHOR")
@@ -244,6 +269,11 @@ class _Phrase:
         if open_ended and meaning in ("in", "of") and self.name[-1].key in _PARTICLE_VERBS:
             raise Misfit
         if open_ended and bare and (meaning == "of" or is_prose(words[0]) or self.use.expected):
+            raise Misfit
+        if open_ended and anchor.noun and not (anchor.article or anchor.target.quoted):
+            if self.article or anchor.kind not in _LOOSE_ROLES:
+                raise Misfit
+        if words[0].kind == NUMBER and (words[-1].key,) in synonyms()["UNIT"]:
             raise Misfit
         if meaning != "of":
             return Relation(meaning), anchor.target

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from vibetest.language.names import Use, check_name, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
-from vibetest.language.tokens import FILLED, Token, quote, written
+from vibetest.language.tokens import FILLED, NUMBER, Token, quote, written
 from vibetest.language.words import NUMBER_WORDS, guards
 from vibetest.model.checks import Expected
 from vibetest.model.placeholders import PLACEHOLDER
@@ -84,7 +84,9 @@ def expected(text: str, words: list[Token]) -> Expected:
         raise Unclear(f"“{value}” could be a word or a number.", first.start, _exactly(value))
     if any(word.inset for word in words):
         raise Misfit
-    if is_prose(first) or any(word.text in guards().changers for word in words):
+    described = first.text[0].isdigit() and first.kind != NUMBER and is_prose(words[-1])
+    described |= words[-1].key == ")" and is_amount(text, words[:1])
+    if described or is_prose(first) or any(word.text in guards().changers for word in words):
         raise Unclear(
             f"“{value}” isn't a value that can be compared.", first.start, _exactly(value)
         )
@@ -113,4 +115,4 @@ def seconds(word: Token, unit: str) -> str:
 
 def stands_unquoted(value: str) -> bool:
     """Whether this is a number or a placeholder, whose meaning quotes would change."""
-    return bool(_AMOUNT.fullmatch(value) or PLACEHOLDER.fullmatch(value))
+    return bool(_AMOUNT.fullmatch(PLACEHOLDER.sub("1", value)))

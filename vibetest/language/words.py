@@ -31,6 +31,7 @@ class Guards(Struct, frozen=True):
     """Each is explained in guards.toml."""
 
     changers: frozenset[str]
+    qualifiers: frozenset[str]
     claims: frozenset[str]
     joints: frozenset[str]
     vague: frozenset[str]
@@ -42,6 +43,8 @@ class Guards(Struct, frozen=True):
     places: frozenset[str]
     containers: frozenset[str]
     machines: frozenset[str]
+    hardware: frozenset[str]
+    closers: frozenset[str]
     other_apps: frozenset[str]
     permissions: frozenset[str]
     verbs: frozenset[str]

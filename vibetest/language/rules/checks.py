@@ -39,6 +39,16 @@ def state(clause: Clause) -> list[Step]:
     return [c.HasState(one.target, wanted, negated=denied != (word != meaning)) for one in found]
 
 
+@rule
+def see_state(clause: Clause) -> list[Step]:
+    """`I see a disabled "Save" button`."""
+    if not clause.run("TARGET")[0].inset or clause.meaning("STATE") in ("on", "not on"):
+        raise Misfit
+    if negated(clause):
+        raise Misfit
+    return state(clause)
+
+
 def _amount(clause: Clause, terminal: str) -> c.Expected | None:
     if terminal not in clause:
         return None
@@ -57,6 +67,10 @@ def _comparison(clause: Clause, *, ranged: bool) -> tuple[c.Comparison, bool]:
 
 @rule
 def compare(clause: Clause) -> Step:
+    claimed = "MODAL" in clause or "VERIFY" in clause or "_SEE" in clause
+    if clause.keyword in ("given", "when") and not claimed:
+        advice = 'To arrange it, write Set X to "…". To check it, write should.'
+        raise clause.unclear("This could arrange a value or check it.", "TARGET", advice)
     if "COMPARISON" in clause:
         check_subject(clause, "COMPARISON")
         if is_capitalised(clause.run("COMPARISON")[0]) and not clause.run("VALUE")[0].inset:
@@ -82,8 +96,7 @@ def _tolerance(clause: Clause) -> c.Expected | None:
 
 @rule
 def equals(clause: Clause) -> Step:
-    arranges = clause.keyword == "given" and not ("MODAL" in clause or "VERIFY" in clause)
-    if "BE" not in clause or arranges:
+    if "BE" not in clause:
         raise Misfit
     check_subject(clause, "BE")
     return compare(clause)

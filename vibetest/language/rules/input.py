@@ -33,16 +33,19 @@ def type_text(clause: Clause) -> list[s.Step]:
 
 
 @rule
-def type_literal(clause: Clause) -> s.Step:
+def type_literal(clause: Clause) -> list[s.Step]:
     """`Enter the code as "1"`, `Enter "bob" as the user`: only a literal shows which is which."""
-    value, field = clause.run("VALUE"), clause.run("TARGET")
-    if not values.is_literal(value):
-        raise Misfit
-    if "_AS" not in clause and "_AS_THE" not in clause:
-        labelled = value[0].inset or field[-1].key in guards().data
-        if not labelled or field[-1].inset or field[-1].key in guards().prepositions:
+    steps: list[s.Step] = []
+    for index in range(len(clause.parts["VALUE"])):
+        value, field = clause.run("VALUE", index), clause.run("TARGET", index)
+        if not values.is_literal(value):
             raise Misfit
-    return s.Type(clause.typed(), clause.target(Use.FIELD))
+        if field[-1] is clause.words[clause.parts["VALUE"][index].start - 1]:
+            labelled = value[0].inset or field[-1].key in guards().data
+            if not labelled or field[-1].inset or field[-1].key in guards().prepositions:
+                raise Misfit
+        steps.append(s.Type(clause.typed(index=index), clause.target(Use.FIELD, index=index)))
+    return steps
 
 
 @rule
@@ -112,6 +115,14 @@ def pick_in(clause: Clause) -> s.Step:
     return s.Pick(_option(clause), target)
 
 
+@rule
+def pick_as(clause: Clause) -> s.Step:
+    """`Select English as the language`, but not `Select Mark as read`."""
+    if not (values.is_literal(clause.run("VALUE")) or clause.run("TARGET")[0].text == "the"):
+        raise Misfit
+    return s.Pick(_option(clause), clause.target(Use.FIELD))
+
+
 def _option(clause: Clause) -> str:
     words = clause.value()
     if words[0].text == "the" and len(words) > 1 and not is_prose(words[1]):
@@ -119,6 +130,8 @@ def _option(clause: Clause) -> str:
     clause.mark(words, "value")
     if values.is_literal(words):
         return words[0].text
+    if words[0].key in guards().verbs and "TARGET" in clause and is_prose(clause.run("TARGET")[0]):
+        raise Misfit
     trailing = [one for one in clause.parts.get("_AN_OPTION", ()) if one.start > 1]
     if any(is_capitalised(clause.words[part.start]) for part in trailing):
         raise Misfit

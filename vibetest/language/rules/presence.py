@@ -12,7 +12,8 @@ from vibetest.model.steps import Step
 from vibetest.model.targets import Relation, Role, Target
 
 _HELPING = frozenset({"MODAL", "BE", "NOT", "NEVER", "_STILL"})
-_ORDERS = frozenset({"tap", "click", "press", "touch", "swipe", "scroll", "wait"})
+_NEVER_A_SUBJECT = frozenset({"tap", "click", "press", "swipe", "scroll", "i", "we", "they"})
+_SELDOM_A_SUBJECT = frozenset({"type", "enter", "select", "touch", "wait", "verify", "ensure"})
 _AMBIGUOUS_OPENERS = ("check", "confirm")
 
 
@@ -57,7 +58,7 @@ def check_subject(clause: Clause, predicate: str) -> None:
         return
     first = clause.run("TARGET")[0]
     modal = "MODAL" in clause
-    if first.key in _ORDERS or (first.key in ("type", "enter", "select") and not modal):
+    if first.key in _NEVER_A_SUBJECT or (first.key in _SELDOM_A_SUBJECT and not modal):
         raise Misfit
     if not (modal or "BE" in clause or "NOT" in clause or "NEVER" in clause or "VERIFY" in clause):
         verb = clause.said(predicate).split()[0]
@@ -102,7 +103,13 @@ def see(clause: Clause) -> list[Step]:
         plural=clause.said("BE") == "are" and "_SEE" not in clause,
         joins="and or" if denies else "and",
     )
+    loosely_said = clause.meaning("VISIBLE") == "offered" or clause.said("_SEE")[:3] in (
+        "get",
+        "rec",
+    )
     for named in found:
+        if loosely_said and not (named.noun and (named.target.quoted or "_SEE" not in clause)):
+            raise Misfit
         if "_SEE" in clause and named.name and is_prose(named.name[0]) and not named.noun:
             raise needs_quotes(clause.text, named.name, "This doesn't say what text to look for.")
     return [_sighting(clause, named, absent) for named in found]
@@ -135,7 +142,7 @@ def see_in(clause: Clause) -> Step:
         raise Misfit
     absent, holder = negated(clause), clause.named(Use.SUBJECT)
     valued = holder.target.role is Role.FIELD or holder.noun == "label"
-    if not valued and (absent or holder.noun or not clause.said("_IN").startswith("in")):
+    if not valued and (absent or holder.kind or not clause.said("_IN").startswith("in")):
         raise Misfit
     return c.HasValue(holder.target, c.Comparison.CONTAINS, clause.expected(), negated=absent)
 

@@ -1,12 +1,15 @@
 """Taps, drags, swipes and scrolls."""
 
+import re
+
 from msgspec.structs import replace
 
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_prose
-from vibetest.language.refusals import Misfit
+from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.presence import negations
 from vibetest.language.tokens import NUMBER
+from vibetest.language.words import guards
 from vibetest.model import checks
 from vibetest.model import steps as s
 from vibetest.model.targets import Relation, Role, Target
@@ -14,7 +17,12 @@ from vibetest.model.targets import Relation, Role, Target
 
 @rule
 def tap(clause: Clause) -> list[s.Step]:
-    return [s.Tap(one.target) for one in clause.listed(Use.TOUCH, joins="and then >")]
+    found = clause.listed(Use.TOUCH, joins="and then >")
+    name = found[0].target.name
+    if clause.said("_TAP").startswith("press") and name in guards().hardware:
+        advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
+        raise clause.unclear(f"No step can press the {name} button.", "TARGET", advice)
+    return [s.Tap(one.target) for one in found]
 
 
 @rule
@@ -29,7 +37,7 @@ def path(clause: Clause) -> list[s.Step]:
 @rule
 def bare_path(clause: Clause) -> list[s.Step]:
     words = clause.run("TARGET")
-    if clause.said("VERIFY").startswith(("verif", "assert", "i verif", "i assert")):
+    if re.search("verif|assert|validat", clause.said("VERIFY")):
         target = clause.target(Use.SEEN) if any(word.inset for word in words) else None
         if target and not target.role and not target.anchor:
             return [checks.See(target)]
@@ -86,7 +94,7 @@ def scroll(clause: Clause) -> s.Step:
     way, end = clause.meaning("DIRECTION"), clause.meaning("END")
     if way and end and way != end and not clause.said("END").endswith(("end", "beginning")):
         advice = "Write Scroll to the top, or Scroll to the bottom."
-        raise clause.unclear("This scrolls two ways at once.", "END", advice)
+        raise Ambiguous("This scrolls two ways at once.", clause.run("END")[0].start, advice)
     return s.Scroll(s.Direction(way or end), _container(clause), to_end=bool(end))
 
 
