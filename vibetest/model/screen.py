@@ -87,9 +87,15 @@ class Element(Struct, frozen=True):
     """The choices of a native select."""
     covered_by: int | None = None
     """The element that takes a touch aimed at this one, where the platform can tell."""
+    order: int = 0
+    """Among its siblings, higher ones are drawn later. 0 where the tree doesn't say."""
+    may_be_hint: bool = False
+    """The tree doesn't tell hints from values, so this field's text could be either."""
 
 
-class Screen(Struct, frozen=True):
+class Screen(Struct, frozen=True, dict=True):
+    """Its `__dict__` caches what has been worked out about it."""
+
     platform: Platform
     rect: Rect
     elements: tuple[Element, ...]

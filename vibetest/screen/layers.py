@@ -1,0 +1,133 @@
+"""What is drawn over what. A browser says; on a phone it has to be worked out."""
+
+from collections.abc import Iterator
+
+from vibetest.model.platforms import Platform
+from vibetest.model.screen import Element, Rect
+from vibetest.model.targets import Role
+from vibetest.screen.geometry import overlaps
+from vibetest.screen.tree import Tree, once, once_a_screen
+
+_IOS_BARS = ("NavigationBar", "TabBar", "Toolbar")
+_PANEL_IDS = ("bottom_sheet", "bottomSheet", "nav_view", "navigation_view", "appbar", "app_bar")
+_SCRIM_SHARE = 0.7
+_PANEL_SHARE = 0.04
+_MOST_TEXTS = 200
+
+
+def covers_of(tree: Tree, element: Element, rect: Rect) -> Iterator[tuple[Element, Rect]]:
+    """Each thing that is surely over this part of the element, with the area that it hides."""
+    for one in _windows_and_dialogs(tree):
+        above = one.layer > element.layer or (
+            tree.platform is not Platform.WEB
+            and one.layer == element.layer
+            and one.role is Role.DIALOG
+            and _is_later(tree, one, element)
+        )
+        if above and element.role is not Role.TOAST:
+            yield one, tree.screen.rect if one.role is Role.DIALOG else one.rect
+    if tree.platform is Platform.WEB:
+        if element.covered_by is not None:
+            yield tree.elements[element.covered_by], rect
+    elif tree.platform is Platform.IOS:
+        scroller = tree.scroller_of(element)
+        for bar in _ios_bars(tree) if scroller else ():
+            if scroller and not tree.within(element, bar) and _shares_a_page(tree, bar, scroller):
+                yield bar, bar.rect
+    else:
+        yield from ((one, one.rect) for one in _android_covers(tree, element, rect))
+
+
+def is_modal(tree: Tree, cover: Element) -> bool:
+    """Whether what it covers is out of play, as against being in need of a scroll."""
+    return (
+        any(one.role is Role.DIALOG for one in tree.lineage(cover))
+        or 3 * cover.rect.clip(tree.screen.rect).area > tree.screen.rect.area
+    )
+
+
+@once_a_screen
+def _windows_and_dialogs(tree: Tree) -> list[Element]:
+    return [
+        one
+        for one in tree.elements
+        if (one.parent is None or one.role is Role.DIALOG) and one.visible and one.rect.area
+    ]
+
+
+@once_a_screen
+def _ios_bars(tree: Tree) -> list[Element]:
+    return [one for one in tree.elements if one.kind.endswith(_IOS_BARS) and one.visible]
+
+
+def _shares_a_page(tree: Tree, bar: Element, scroller: Element) -> bool:
+    """A bar is over the lists of its own page, and not over those of a sheet in front."""
+    parent = tree.elements[bar.parent] if bar.parent is not None else bar
+    return tree.within(scroller, parent) or bar.index > scroller.index
+
+
+def _android_covers(tree: Tree, element: Element, rect: Rect) -> Iterator[Element]:
+    for one in tree.controls_in_view:
+        if overlaps(one.rect, rect) and _is_later(tree, one, element) and _is_solid(tree, one):
+            yield one
+    for panel in _panels(tree):
+        if overlaps(panel.rect, rect) and _is_later(tree, panel, element):
+            beneath = tree.fork(panel, element)[2]
+            if any(word in panel.id for word in _PANEL_IDS) or _collides(tree, panel, beneath):
+                yield panel
+
+
+def _is_later(tree: Tree, one: Element, element: Element) -> bool:
+    common, upper, lower = tree.fork(one, element)
+    if common is None or common.index in (one.index, element.index):
+        return False
+    if upper.order and lower.order and upper.order != lower.order:
+        return upper.order > lower.order
+    # Android sorts siblings by position, so a bar can come before the list that runs under it.
+    scroller = one if one.scrolls else tree.scroller_of(one)
+    if scroller and tree.within(scroller, upper) and 2 * lower.rect.area < upper.rect.area:
+        return False
+    return upper.index > lower.index
+
+
+@once
+def _is_solid(tree: Tree, control: Element) -> bool:
+    """An empty layer that takes touches is often a background, wherever it is in the tree."""
+    filled = any(one.text or one.label or one.role is Role.SPINNER for one in tree.inside(control))
+    if control.rect.area < _SCRIM_SHARE * tree.screen.rect.area:
+        return filled or bool(control.text or control.label)
+    return filled or any(
+        overlaps(one.rect, control.rect) and _is_later(tree, one, control) for one in tree.worded
+    )
+
+
+@once_a_screen
+def _panels(tree: Tree) -> list[Element]:
+    least = _PANEL_SHARE * tree.screen.rect.area
+    parents = {one.parent for one in tree.elements} - {None}
+    return [
+        one
+        for one in tree.elements
+        if one.index in parents and one.visible and one.rect.clip(tree.screen.rect).area > least
+    ]
+
+
+def _collides(tree: Tree, panel: Element, beneath: Element) -> bool:
+    """Text is never drawn over text, so the smallest box around such clashes must be opaque."""
+    key = (_collides, panel.index, beneath.index)
+    if key not in tree.memo:
+        lower = _texts_in(tree, beneath)
+        clashing = [one for one in _texts_in(tree, panel) if any(_clash(one, low) for low in lower)]
+        around = tree.fork(clashing[0], clashing[-1])[0] if len(clashing) > 1 else None
+        tree.memo[key] = around is not None and around.rect == panel.rect
+    return bool(tree.memo[key])
+
+
+@once
+def _texts_in(tree: Tree, branch: Element) -> list[Element]:
+    texts = (one for one in tree.inside(branch) if one.text.strip() and one.visible)
+    return [one for one in texts if one.role is not Role.FIELD and one.rect.area][:_MOST_TEXTS]
+
+
+def _clash(a: Element, b: Element) -> bool:
+    return a.text != b.text and 3 * a.rect.clip(b.rect).area > min(a.rect.area, b.rect.area)

@@ -1,0 +1,134 @@
+"""Which of the texts around a label is its value."""
+
+from vibetest.model.screen import Element
+from vibetest.model.targets import Role
+from vibetest.screen.geometry import aligned, encloses, gaps, is_right_of, is_under, same_row
+from vibetest.screen.labels import captions_near, words_of
+from vibetest.screen.tree import Tree, once
+from vibetest.screen.words import bare, has_digits
+
+_MOST_LINES_DOWN = 1.5
+
+
+@once
+def text_beside(tree: Tree, label: Element) -> Element | None:
+    """The next text in its row."""
+    texts = [one for one in _texts(tree, label) if is_right_of(one.rect, label.rect)]
+    return min(texts, key=lambda one: (one.rect.left, one.rect.top), default=None)
+
+
+@once
+def text_below(tree: Tree, label: Element) -> Element | None:
+    texts = [one for one in _texts(tree, label) if is_under(one.rect, label.rect)]
+    first = min(texts, key=lambda one: one.rect.top, default=None)
+    if first is None:
+        return None
+    text = min(
+        (one for one in texts if same_row(one.rect, first.rect)), key=lambda one: one.rect.left
+    )
+    # A value that is drawn in pieces starts at the first of them.
+    for one in sorted(_texts(tree, label), key=lambda one: -one.rect.left):
+        is_sign = not any(map(str.isalnum, words_of(tree, one)))
+        if (
+            is_sign
+            and is_right_of(text.rect, one.rect)
+            and gaps(text.rect, one.rect)[0] < tree.sliver
+        ):
+            text = one
+    gap = gaps((tree.control_of(text) or text).rect, label.rect)[1]
+    return text if gap <= _MOST_LINES_DOWN * max(label.rect.height, text.rect.height) else None
+
+
+def text_above(tree: Tree, label: Element) -> Element | None:
+    """A large figure with the label as its caption, as on a dashboard."""
+    box = label.rect
+    texts = [one for one in _texts(tree, label) if is_under(box, one.rect)]
+    text = max(texts, key=lambda one: one.rect.bottom, default=None)
+    if text is None or not has_digits(words_of(tree, text)) or has_digits(words_of(tree, label)):
+        return None
+    is_figure = text.rect.height > 1.15 * box.height and len(words_of(tree, text)) < 16
+    close = gaps(text.rect, box)[1] < box.height and aligned(text.rect, box)
+    return text if is_figure and close else None
+
+
+def value_near(
+    tree: Tree, label: Element, beside: Element | None, below: Element | None, above: Element | None
+) -> Element | None:
+    """The next text in its row, unless that is the next label of a grid; else the one below."""
+    if above and below and gaps(below.rect, label.rect)[1] <= 2 * gaps(above.rect, label.rect)[1]:
+        above = above if _boxed_apart(tree, label, above, below) else None
+    stacked = above or below
+    if beside and not (stacked and _is_next_column(tree, label, beside, stacked)):
+        return beside
+    if beside or above or below is None:
+        return stacked
+    return None if _is_a_label(tree, below) else below
+
+
+def _texts(tree: Tree, label: Element) -> list[Element]:
+    """A row's label has its value in that row, and no label takes one from another row."""
+    control = tree.control_of(label)
+    texts = [
+        one
+        for one in captions_near(tree, label)
+        if bare(words := words_of(tree, one)) not in ("", ":", "：", ">") and words != "|"
+    ]
+    if control and (own := [one for one in texts if tree.within(one, control)]):
+        return own
+    return [
+        one
+        for one in texts
+        if (holder := tree.control_of(one)) is None
+        or (control is None and holder.role not in (Role.ITEM, Role.TAB))
+        or holder.role is Role.PICKER
+    ]
+
+
+def _is_next_column(tree: Tree, label: Element, beside: Element, value: Element) -> bool:
+    if label.kind == "th" == beside.kind:
+        return True
+    words = words_of(tree, beside)
+    if words_of(tree, label).endswith((":", "：")) and not words.endswith((":", "：")):
+        return False
+    is_above = value.rect.top < label.rect.top
+    its_value = text_above(tree, beside) if is_above else text_below(tree, beside)
+    if its_value is None or its_value is value or not same_row(its_value.rect, value.rect):
+        # A link such as "Edit" or "See all" beside a title doesn't keep it from its figure.
+        link = tree.control_of(beside) not in (None, tree.control_of(label))
+        figure = has_digits(words_of(tree, value)) and not has_digits(words)
+        return figure and link and not _is_a_label(tree, value)
+    if _boxed_apart(tree, label, value, beside):
+        return True
+    if _boxed_apart(tree, label, beside, value) or words_of(tree, value).endswith((":", "：")):
+        return False
+    if has_digits(words_of(tree, value)) and not has_digits(words):
+        return True
+    styled_alike = abs(label.rect.height - beside.rect.height) <= 1 and not has_digits(words)
+    return styled_alike and abs(label.rect.height - value.rect.height) > 0.1 * label.rect.height
+
+
+def _boxed_apart(tree: Tree, label: Element, inside: Element, outside: Element) -> bool:
+    """Whether some card holds the label with the one text and without the other."""
+    card = tree.fork(label, inside)[0]
+    if card and not tree.within(outside, card):
+        return True
+    # React Native draws a card as an empty view that comes just before its texts.
+    return card is not None and any(
+        encloses(one.rect, label.rect)
+        and encloses(one.rect, inside.rect)
+        and not one.rect.clip(outside.rect).area
+        for one in tree.children[card.index]
+    )
+
+
+def _is_a_label(tree: Tree, text: Element) -> bool:
+    """The text under a label whose value is missing is often just the next label."""
+    words = words_of(tree, text)
+    if words.endswith((":", "：")) or text.kind == "dt" or text.role is Role.HEADING:
+        return True
+    beside = text_beside(tree, text)
+    if beside is None or has_digits(words) or not any(map(str.isalpha, words)):
+        return False
+    return tree.control_of(beside) is tree.control_of(text) and (
+        has_digits(words_of(tree, beside)) or gaps(text.rect, beside.rect)[0] > text.rect.height
+    )

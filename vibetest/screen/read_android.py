@@ -1,0 +1,194 @@
+"""UiAutomator2's page sources, and `uiautomator dump`s."""
+
+import re
+from functools import lru_cache
+
+from msgspec import structs
+
+from vibetest.model.platforms import Platform
+from vibetest.model.screen import Element, Rect, Screen
+from vibetest.model.targets import Role
+from vibetest.screen.android_windows import Sort, Window, bounds, read_windows
+from vibetest.screen.geometry import SIDEWAYS, VERTICAL, scroll_axis
+from vibetest.screen.nodes import Node
+from vibetest.screen.words import split_tab, words_of_dialog
+
+_ROLES = {
+    "EditText|AutoComplete": Role.FIELD,
+    "Switch(Compat|Material)?$|ToggleButton": Role.SWITCH,
+    "CheckBox|CheckedTextView": Role.CHECKBOX,
+    "RadioButton": Role.RADIO,
+    "Spinner|NumberPicker": Role.PICKER,
+    "SeekBar|RatingBar|Slider": Role.SLIDER,
+    "Progress(Bar|Indicator)": Role.SPINNER,
+    "Toast": Role.TOAST,
+    "Button$|Chip$": Role.BUTTON,
+    "Tab$|TabView$": Role.TAB,
+    "TextView": Role.TEXT,
+    "Image(View)?$": Role.IMAGE,
+    "RecyclerView|ListView|GridView|ScrollView|ViewPager|WebView": Role.LIST,
+    "Dialog": Role.DIALOG,
+}
+_ADAPTERS = ("RecyclerView", "ListView", "GridView")
+_BARS_SHARE = 1.12
+"""The stated height may leave out the system bars, which come to no more than this."""
+
+
+def read_android(nodes: list[Node], app: str) -> Screen:
+    display, windows = read_windows(nodes, app)
+    handles = _handles(nodes)
+    elements: list[Element] = []
+    keyboard = dialog = None
+    for layer, window in enumerate(windows):
+        first = len(elements)
+        if window.sort is Sort.KEYBOARD:
+            keyboard = window.rect if window.rect.area else keyboard
+        elif window.sort is Sort.BAR:
+            bar = Element(first, None, Role.GROUP, window.rect, kind="system bar", layer=layer)
+            elements.append(structs.replace(bar, app=window.package))
+        else:
+            _add_window(elements, nodes, handles, window, layer)
+        if window.sort is Sort.SYSTEM_DIALOG:
+            dialog = words_of_dialog(elements[first:]) or dialog
+    _find_scroll_axes(elements)
+    ours = [one for one in windows if one.sort is Sort.APP]
+    ours = [one for one in ours if one.package == app or one.rect.area * 5 > display.area] or ours
+    fronts = ours or [one for one in windows if one.sort is Sort.SYSTEM_DIALOG]
+    front = fronts[-1].package if fronts else ""
+    return Screen(
+        Platform.ANDROID, _whole(display, elements), tuple(elements), front, keyboard, dialog
+    )
+
+
+def _handles(nodes: list[Node]) -> list[str]:
+    """By bounds, so that a handle to something that has moved finds nothing, not its neighbour."""
+    counts: dict[str, int] = {}
+    handles = []
+    for tag, facts, _ in nodes:
+        path = f'//{tag}[@bounds="{facts["bounds"]}"]' if "bounds" in facts else f"//{tag}"
+        counts[path] = count = counts.get(path, 0) + 1
+        handles.append(f"({path})[{count}]")
+    return handles
+
+
+def _add_window(
+    elements: list[Element], nodes: list[Node], handles: list[str], window: Window, layer: int
+) -> None:
+    shift = len(elements) - window.places.start
+    for place in window.places:
+        node = nodes[place]
+        parent = elements[node.parent + shift] if node.parent else None
+        is_leaf = place + 1 == len(nodes) or nodes[place + 1].parent != place
+        elements.append(_element(node, len(elements), parent, is_leaf, handles[place], layer))
+    if window.is_dialog:
+        root = window.places.start + shift
+        elements[root] = structs.replace(elements[root], role=Role.DIALOG)
+
+
+def _element(
+    node: Node, index: int, parent: Element | None, is_leaf: bool, handle: str, layer: int
+) -> Element:
+    get = node.facts.get
+    kind, id = get("class", node.tag), get("resource-id", "")
+    text, label, hint = get("text", ""), get("content-desc") or get("tooltip-text", ""), ""
+    role = _role_of(kind)
+    clickable = get("clickable") == "true" and role is not Role.LIST
+    masked = get("password") == "true"
+    if role is Role.FIELD:
+        hint = get("hint", "")
+        if get("showing-hint", "true" if text == hint else "") == "true":
+            text, hint = "", hint or text
+        text = "•" * len(text) if masked else text
+    elif text and (role in (Role.IMAGE, Role.LIST) or (role is Role.GROUP and not is_leaf)):
+        # A web view gives accessible names and its page's title as text, though they aren't drawn.
+        text, label = "", "" if role is Role.LIST else label or text
+    if role is Role.GROUP:
+        role = _role_of_view(node.facts, parent, is_leaf)
+        clickable |= parent is not None and parent.kind.endswith(("ListView", "GridView"))
+    elif role is Role.SPINNER and text:
+        role = Role.IMAGE
+    if role is Role.TEXT and get("heading") == "true":
+        role = Role.HEADING
+    if id.endswith("/snackbar_text") or (get("live-region", "0") != "0" and not clickable):
+        role = Role.TOAST if role in (Role.TEXT, Role.GROUP) else role
+    if "\n" in label:
+        label, is_tab = split_tab(label)
+        role = Role.TAB if is_tab else role
+    scrolls = get("scrollable") == "true" and role not in (Role.PICKER, Role.FIELD, Role.SLIDER)
+    order = get("drawing-order", "")
+    return Element(
+        index,
+        parent.index if parent else None,
+        role,
+        bounds(node.facts),
+        text,
+        label,
+        hint,
+        id,
+        kind,
+        handle,
+        get("package", ""),
+        layer,
+        visible=(get("displayed") or get("visible-to-user")) != "false",
+        enabled=get("enabled") != "false",
+        clickable=clickable,
+        checked=get("checked") == "true" if get("checkable") == "true" else None,
+        selected=get("selected") == "true",
+        focused=get("focused") == "true",
+        masked=masked,
+        scrolls=VERTICAL if scrolls else (),
+        order=int(order) if order.isdecimal() and len(order) < 9 else 0,
+        may_be_hint=role is Role.FIELD and get("hint", get("showing-hint")) is None,
+    )
+
+
+@lru_cache(512)
+def _role_of(kind: str) -> Role:
+    name = kind.rpartition(".")[2]
+    return next((role for words, role in _ROLES.items() if re.search(words, name)), Role.GROUP)
+
+
+def _role_of_view(facts: dict[str, str], parent: Element | None, is_leaf: bool) -> Role:
+    """Compose, Flutter and React Native draw nearly everything as a plain view."""
+    focusable, clickable = facts.get("focusable") == "true", facts.get("clickable") == "true"
+    if facts.get("checkable") == "true":
+        return Role.SWITCH
+    if parent and parent.kind.endswith(_ADAPTERS):
+        return Role.ITEM
+    if focusable and not clickable and facts.get("selected") == "true":
+        return Role.TAB
+    if facts.get("text") and is_leaf:
+        return Role.TEXT
+    if clickable or not facts.get("content-desc"):
+        return Role.GROUP
+    if is_leaf:
+        return Role.TEXT if focusable else Role.IMAGE
+    return Role.BUTTON if focusable and facts.get("class", "").endswith("ViewGroup") else Role.GROUP
+
+
+def _find_scroll_axes(elements: list[Element]) -> None:
+    contents: dict[int | None, list[Rect]] = {one.index: [] for one in elements if one.scrolls}
+    for one in elements if contents else ():
+        if one.parent in contents:
+            contents[one.parent].append(one.rect)
+    for one in [one for one in elements if one.scrolls]:
+        if "Horizontal" in one.kind or "Pager" in one.kind:
+            axis = SIDEWAYS
+        elif one.kind.endswith(("ScrollView", "ListView", "WebView")):
+            axis = VERTICAL
+        else:
+            axis = scroll_axis(one.rect, contents[one.index])
+        elements[one.index] = structs.replace(one, scrolls=axis)
+
+
+def _whole(display: Rect, elements: list[Element]) -> Rect:
+    """The display, stretched to what is drawn where the system bars were left out of its size."""
+    low, wide = display.bottom * _BARS_SHARE, display.right * _BARS_SHARE
+    boxes = [
+        one.rect
+        for one in elements
+        if one.rect.bottom > display.bottom or one.rect.right > display.right
+    ]
+    bottom = max([display.bottom, *(box.bottom for box in boxes if box.bottom <= low)])
+    right = max([display.right, *(box.right for box in boxes if box.right <= wide)])
+    return Rect(0, 0, right, bottom)

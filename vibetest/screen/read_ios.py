@@ -1,0 +1,210 @@
+"""WebDriverAgent's page sources."""
+
+import re
+from collections import Counter
+
+from msgspec import structs
+
+from vibetest.model.platforms import Platform
+from vibetest.model.screen import Element, Rect, Screen
+from vibetest.model.targets import Role
+from vibetest.screen.geometry import NOWHERE, SIDEWAYS, VERTICAL, overlaps, span
+from vibetest.screen.nodes import Node
+from vibetest.screen.words import split_tab, words_of_dialog
+
+_TYPES = {
+    Role.FIELD: "TextField SecureTextField SearchField TextView",
+    Role.BUTTON: "Button MenuItem Icon",
+    Role.LINK: "Link",
+    Role.SWITCH: "Switch Toggle",
+    Role.CHECKBOX: "CheckBox",
+    Role.RADIO: "RadioButton",
+    Role.PICKER: "PickerWheel DatePicker PopUpButton ComboBox",
+    Role.SLIDER: "Slider",
+    Role.TEXT: "StaticText",
+    Role.IMAGE: "Image ProgressIndicator",
+    Role.ITEM: "Cell",
+    Role.LIST: "Table CollectionView ScrollView WebView",
+    Role.DIALOG: "Alert Sheet Dialog Popover",
+    Role.SPINNER: "ActivityIndicator",
+}
+_PREFIX = "XCUIElementType"
+_ROLES = {_PREFIX + name: role for role, names in _TYPES.items() for name in names.split()}
+_TOGGLES = (Role.SWITCH, Role.CHECKBOX, Role.RADIO)
+_TAPPED = {Role.FIELD, Role.BUTTON, Role.LINK, Role.TAB, Role.PICKER, Role.ITEM, *_TOGGLES}
+_UNNAMED = (f"{_PREFIX}Application", f"{_PREFIX}Toolbar", f"{_PREFIX}TabBar")
+_STATE = re.compile(r"(?:(?:checkbox|radio button|switch), )?(?:(1|checked)|0|unchecked)")
+_PERMISSION = re.compile(r"“.+” Would Like|Allow “.+”")
+_FARTHEST = 10**6
+
+
+def read_ios(nodes: list[Node]) -> Screen:
+    inner = _first_words(nodes)
+    tells_hints = any("placeholderValue" in node.facts for node in nodes)
+    elements: list[Element] = []
+    kept: dict[int, Element | None] = {-1: None}
+    keyboards, counts = [], Counter[str]()
+    for place, node in enumerate(nodes):
+        counts[node.tag] += 1
+        if node.parent not in kept:
+            continue
+        if node.tag == f"{_PREFIX}Keyboard" or node.facts.get("name") == "inputView":
+            keyboards.append(node)
+        if node.tag == "AppiumAUT":
+            kept[place] = None
+        elif not _is_furniture(node):
+            handle = f"(//{node.tag})[{counts[node.tag]}]"
+            one = _element(
+                node, len(elements), kept[node.parent], inner[place], handle, tells_hints
+            )
+            kept[place] = one
+            elements.append(one)
+    _finish_containers(elements)
+    frame = next((one.rect for one in elements if one.rect.area), NOWHERE)
+    app = next((node.facts["bundleId"] for node in nodes[:2] if "bundleId" in node.facts), "")
+    keyboard, dialog = _keyboard(keyboards, frame), _system_dialog(elements, app)
+    return Screen(Platform.IOS, frame, tuple(elements), app, keyboard, dialog)
+
+
+def _is_furniture(node: Node) -> bool:
+    """The status bar, the keyboard's keys and scroll bars say nothing about the app."""
+    if node.tag == f"{_PREFIX}Other" and node.facts.get("value", "").endswith("%"):
+        return "30" in (node.facts.get("width"), node.facts.get("height")) and (
+            node.facts.get("accessible") != "true"
+        )
+    return node.tag in (f"{_PREFIX}StatusBar", f"{_PREFIX}Keyboard", f"{_PREFIX}Key")
+
+
+def _first_words(nodes: list[Node]) -> list[str | None]:
+    """For each node, the first label inside it; None for a leaf."""
+    inner: list[str | None] = [None] * len(nodes)
+    for place in range(len(nodes) - 1, 0, -1):
+        _, facts, parent = nodes[place]
+        words = facts.get("label") or facts.get("value") or inner[place]
+        inner[parent] = words or inner[parent] or ""
+    return inner
+
+
+def _element(
+    node: Node,
+    index: int,
+    parent: Element | None,
+    inner: str | None,
+    handle: str,
+    tells_hints: bool,
+) -> Element:
+    get = node.facts.get
+    name, label, text, hint = get("name", ""), get("label", ""), get("value", ""), ""
+    traits = get("traits", "")
+    id = name if name != label else ""
+    role = _role(node, parent, inner)
+    if node.tag in _UNNAMED or _only_repeats(node, role, inner):
+        label = text = ""
+    checked, selected = None, "Selected" in traits
+    if role is Role.FIELD:
+        hint = get("placeholderValue", "")
+        text = "" if text == hint else text
+    elif role in (Role.TEXT, Role.HEADING):
+        text = text or label or ("" if inner else name)
+    elif state := _STATE.fullmatch(text):
+        if role in _TOGGLES or not text.isdecimal() or "ToggleButton" in traits:
+            checked, text = bool(state[1]), ""
+        elif role in (Role.BUTTON, Role.TAB) and state[1]:
+            selected, text = True, ""
+    if "\n" in label:
+        label, is_tab = split_tab(label)
+        role, text = (Role.TAB, "") if is_tab else (role, text)
+    rect = _rect(node)
+    if parent and parent.role is Role.ITEM and not overlaps(rect, parent.rect):
+        rect = parent.rect  # A cell that is out of sight hasn't laid out its contents.
+    masked = node.tag == f"{_PREFIX}SecureTextField"
+    return Element(
+        index,
+        parent.index if parent else None,
+        role,
+        rect,
+        text,
+        label,
+        hint,
+        id or name if role is not Role.GROUP or label else id,
+        node.tag,
+        handle,
+        visible=get("visible") != "false",
+        enabled=get("enabled") != "false",
+        clickable=role in _TAPPED and node.tag != f"{_PREFIX}Other",
+        checked=checked,
+        selected=selected,
+        focused=get("focused") == "true",
+        masked=masked,
+        may_be_hint=role is Role.FIELD and not tells_hints and not text.startswith("•"),
+    )
+
+
+def _role(node: Node, parent: Element | None, inner: str | None) -> Role:
+    role = _ROLES.get(node.tag, Role.GROUP)
+    within = parent.kind.removeprefix(_PREFIX) if parent else ""
+    if node.tag == f"{_PREFIX}TextView" and (inner or within in ("TextView", "Link")):
+        return Role.TEXT
+    if role is Role.BUTTON and within in ("TabBar", "SegmentedControl"):
+        return Role.TAB
+    named_leaf = node.tag == f"{_PREFIX}Other" and not inner and node.facts.get("label")
+    if role is not Role.TEXT and not named_leaf:
+        return role
+    if within == "NavigationBar" or "Header" in node.facts.get("traits", ""):
+        return Role.HEADING
+    # React Native's touchables are plain views that a screen reader can stop on.
+    stops = named_leaf and node.facts.get("accessible") != "false"
+    return Role.BUTTON if stops else role
+
+
+def _only_repeats(node: Node, role: Role, inner: str | None) -> bool:
+    """React Native labels every wrapper with all the text that is in it."""
+    if not inner or role not in (Role.GROUP, Role.DIALOG, Role.LIST):
+        return False
+    return node.facts.get("accessible") != "true" and node.facts.get("label", "").startswith(inner)
+
+
+def _rect(node: Node) -> Rect:
+    facts = node.facts
+    try:
+        x, y = int(float(facts["x"])), int(float(facts["y"]))
+        width, height = int(float(facts["width"])), int(float(facts["height"]))
+    except (KeyError, ValueError, OverflowError):
+        return NOWHERE
+    if max(abs(x), abs(y), width, height) > _FARTHEST:
+        return NOWHERE
+    return Rect(x, y, x + width, y + height)
+
+
+def _finish_containers(elements: list[Element]) -> None:
+    """Give lists their axes, and take from a cell the state that is really its switch's."""
+    reach: dict[int | None, Rect] = {}
+    for one in reversed(elements):
+        inside = reach.get(one.index, one.rect)
+        if one.role is Role.LIST:
+            wide = inside.width > one.rect.width + 8 and inside.height <= one.rect.height + 8
+            elements[one.index] = structs.replace(one, scrolls=SIDEWAYS if wide else VERTICAL)
+        if one.parent is not None and one.rect.area:
+            parent = elements[one.parent]
+            extent = one.rect if one.role is Role.LIST else inside
+            if parent.rect.clip(extent) != extent:
+                reach[one.parent] = span([reach.get(one.parent, parent.rect), extent])
+            if one.role in _TOGGLES and parent.role is Role.ITEM:
+                elements[one.parent] = structs.replace(parent, text="")
+
+
+def _keyboard(parts: list[Node], frame: Rect) -> Rect | None:
+    """It begins at its `inputView`, above the keys, and reaches the foot of the screen."""
+    shown = [node for node in parts if node.facts.get("visible") != "false"]
+    tops = [_rect(node).top for node in parts if overlaps(_rect(node), frame)]
+    has_keys = any(node.tag == f"{_PREFIX}Keyboard" for node in shown)
+    return frame._replace(top=min(tops)) if has_keys and tops else None
+
+
+def _system_dialog(elements: list[Element], app: str) -> str | None:
+    for one in elements:
+        if one.role is Role.DIALOG and one.visible:
+            words = words_of_dialog(elements[one.index :])
+            if app == "com.apple.springboard" or _PERMISSION.match(words):
+                return words
+    return None

@@ -1,0 +1,209 @@
+"""A label's value, chosen without knowing the one that is expected."""
+
+import re
+from enum import IntEnum
+
+from msgspec import Struct
+
+from vibetest.model.screen import Element, Screen
+from vibetest.model.targets import Role, Target
+from vibetest.model.values import plain
+from vibetest.screen.labels import controls_for, is_aside, words_of
+from vibetest.screen.matching import Match
+from vibetest.screen.neighbours import text_above, text_below, text_beside, value_near
+from vibetest.screen.refusals import ambiguous, called, missing, out_of_sight, refuse
+from vibetest.screen.results import Refusal, Why
+from vibetest.screen.selection import by_sight, candidates, narrowed, reading_on
+from vibetest.screen.sight import sight
+from vibetest.screen.tree import INPUTS, Tree, drawn_inside, tree_of
+from vibetest.screen.words import Fit, has_digits, lines_of, name_form, parts_of, runs_named
+
+_NUMBER_FIRST = re.compile(r"[-+(]?[^\w\s]?\d")
+
+
+class Claim(IntEnum):
+    """How good a label's claim to its value is. Only the best claims can tie."""
+
+    SOUND = 0
+    WEAK = 1
+    """A heading's or a button's, to what merely lies near it."""
+    NONE = 2
+
+
+class Reading(Struct, frozen=True):
+    text: str
+    source: Element
+    """What draws the value."""
+    claim: Claim = Claim.SOUND
+
+
+def value_of(target: Target, screen: Screen) -> str | Refusal:
+    tree = tree_of(screen)
+    reading = read_value(tree, target)
+    if isinstance(reading, Refusal):
+        return reading
+    return masked(target) if reading.source.masked else reading.text
+
+
+def masked(target: Target) -> Refusal:
+    return refuse(Why.UNSUITABLE, f"{called(target)} is masked, so its text can't be read.")
+
+
+def read_value(tree: Tree, target: Target) -> Reading | Refusal:
+    target = reading_on(tree, target)
+    matches = candidates(tree, target) or _run_together(tree, target)
+    if not matches:
+        return missing(tree, target)
+    readings: dict[int, Reading | None] = {}
+    seen = by_sight(tree)
+
+    def read(match: Match) -> Reading | None:
+        if match.element.index not in readings:
+            readings[match.element.index] = _reading(tree, match, target)
+        return readings[match.element.index]
+
+    def rank(match: Match) -> tuple[int, ...]:
+        reading, (*hidden, fit) = read(match), seen(match)
+        return *hidden, reading.claim if reading else Claim.NONE, fit is Fit.VALUE
+
+    best = narrowed(tree, target, matches, rank)
+    if isinstance(best, Refusal):
+        return best
+    values = {reading.source.index: reading for reading in map(read, best) if reading}
+    label = best[0].element
+    if len(values) > 1 and sight(tree, label).in_play:
+        return ambiguous(tree, target, [one.element for one in best])
+    for reading in values.values():
+        return out_of_sight(tree, target, reading.source) or reading
+    return out_of_sight(tree, target, label) or _no_value(tree, target, label)
+
+
+def _no_value(tree: Tree, target: Target, label: Element) -> Refusal:
+    if label.role is Role.FIELD:
+        message = f"{called(target)} is the text in a field, which may be its hint or its value."
+        return refuse(Why.UNSUITABLE, f"{message} Name the field by its label or its id.")
+    # Android leaves out what is beyond a list's edge, so a scroll may bring the value in.
+    why = Why.MISSING if tree.scroller_of(label) else Why.UNSUITABLE
+    return refuse(why, f"{called(target)} has no value in it, beside it or below it.")
+
+
+def _run_together(tree: Tree, target: Target) -> list[Match]:
+    """Texts such as "Total $5", where only a space parts the label from its number."""
+    name = name_form(target.name)
+    if not name or target.by_id:
+        return []
+    return [
+        Match(one, tree.control_of(one), Fit.PART, words)
+        for one in tree.mentioning(name)
+        if one.role is not Role.FIELD and _after_name(words := words_of(tree, one), name)
+    ]
+
+
+def _after_name(words: str, name: str) -> str:
+    for part, _ in parts_of(words, merged=False):
+        head, rest = part[: len(name) + 1], part[len(name) + 1 :]
+        if head.endswith(" ") and name_form(head) == name and _NUMBER_FIRST.match(rest):
+            return rest
+    return ""
+
+
+def _reading(tree: Tree, match: Match, target: Target) -> Reading | None:
+    element, control = match.element, match.control
+    name = "" if target.by_id else name_form(target.name)
+    if control and control.role in INPUTS:
+        own = _own(tree, control)
+        by_its_value = match.words == own.text and name not in map(
+            name_form, (control.label, control.hint)
+        )
+        if not (name and by_its_value):
+            return own
+        rest = _rest(match.words, name, merged=True) if control.role is not Role.FIELD else ""
+        return Reading(rest, control) if rest else None
+    if not name:
+        return _own(tree, element)
+    merged = match.words == element.label
+    if rest := _rest(match.words, name, merged=merged) or _after_name(match.words, name):
+        return Reading(rest, element)
+    if match.words != element.text and element.role is not Role.IMAGE:
+        own = _own(tree, element)
+        if own.text and name_form(own.text) != name and (own.text != lines_of(element.label)):
+            return Reading(
+                _rest(own.text, name, merged=False) or _after_name(own.text, name) or own.text,
+                element,
+            )
+    return _nearby(tree, match)
+
+
+def _own(tree: Tree, element: Element) -> Reading:
+    if element.checked is not None:
+        return Reading("on" if element.checked else "off", element)
+    if element.role is Role.FIELD or element.text.strip():
+        return Reading(element.text, element)
+    fields = [one for one in tree.inside(element) if one.role is Role.FIELD]
+    if len(fields) == 1:
+        return Reading(fields[0].text, fields[0])
+    inside = " ".join(
+        one.text
+        for one in drawn_inside(tree, element)
+        if one.parent is None or not tree.elements[one.parent].text
+    )
+    return Reading(inside or ("" if element.role in INPUTS else lines_of(element.label)), element)
+
+
+def _rest(words: str, name: str, *, merged: bool) -> str:
+    """What a merged label says besides the name: up to the next label, line or bullet."""
+    parts = parts_of(words, merged=merged)
+    first, last = next(runs_named(parts, name), (0, len(parts) - 1))
+    after = parts[last + 1 :]
+    if not after:
+        is_pair = first == 1 == last and parts[0][1] in ("\n", ", ")
+        return parts[0][0] if is_pair else ""
+    if first and parts[first - 1][1] in (": ", "：") and parts[last][1] not in (": ", "："):
+        return ""  # The name is itself the value of the label before it.
+    rest = ""
+    for (text, gap), (_, next_gap) in zip(after, [*after[1:], ("", "")], strict=True):
+        rest += text
+        if gap.strip() in ("", "|", "•", "·") or next_gap in (": ", "："):
+            break
+        rest += gap
+    return rest
+
+
+def _nearby(tree: Tree, match: Match) -> Reading | None:
+    label, control = match.element, match.control
+    beside = text_beside(tree, label)
+    says_more = (
+        beside and not is_aside(words_of(tree, beside)) and not _is_a_link(tree, beside, control)
+    )
+    inputs = controls_for(tree, label, lambda one: one.role in INPUTS or one.checked is not None)
+    if len(inputs) == 1 and not says_more:
+        return _own(tree, inputs[0])
+    if len(inputs) > 1 and not says_more:
+        return None
+    source = value_near(tree, label, beside, text_below(tree, label), text_above(tree, label))
+    if source is None:
+        return None
+    is_weak = label.role in (Role.HEADING, Role.IMAGE) or (
+        control is not None and not tree.within(source, control)
+    )
+    return Reading(_whole_amount(tree, source), source, Claim.WEAK if is_weak else Claim.SOUND)
+
+
+def _is_a_link(tree: Tree, text: Element, row: Element | None) -> bool:
+    """Such as "Forgot it?" beside the label of a password."""
+    control = tree.control_of(text)
+    return control is not None and control is not row and not has_digits(words_of(tree, text))
+
+
+def _whole_amount(tree: Tree, source: Element) -> str:
+    """A sign, a currency, the cents and a percent sign are often drawn as texts of their own."""
+    text = words_of(tree, source)
+    while piece := text_beside(tree, source):
+        more = words_of(tree, piece)
+        touches = piece.rect.left - source.rect.right < source.rect.height
+        leads = len(text) <= 2 and not any(map(str.isalnum, text))
+        follows = text[-1].isdecimal() and re.fullmatch(r"[.,]\d+|[^\w\s]|[kKMB]", plain(more))
+        if not (touches and (leads or follows)):
+            break
+        text, source = text + more, piece
+    return text

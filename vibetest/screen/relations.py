@@ -1,0 +1,116 @@
+"""`next to`, `below`, `above` and `in`."""
+
+from vibetest.model.screen import Element
+from vibetest.model.targets import Relation, Role
+from vibetest.screen.geometry import encloses, gaps, same_column, same_row
+from vibetest.screen.labels import captions_near
+from vibetest.screen.matching import Match
+from vibetest.screen.tree import Tree
+
+_CARD_SHARE = 0.5
+
+
+def related(tree: Tree, matches: list[Match], relation: Relation, anchor: Element) -> list[Match]:
+    """Every match that stands in this relation to the anchor."""
+    others = [one for one in matches if one.element is not anchor]
+    if relation in (Relation.BELOW, Relation.ABOVE):
+        below = relation is Relation.BELOW
+        return [
+            one
+            for one in others
+            if not same_row(one.element.rect, anchor.rect)
+            and (one.element.rect.top > anchor.rect.top) is below
+        ]
+    if relation is Relation.IN:
+        held = [one for one in others if _holds(tree, anchor, one.element)]
+        if held or anchor.role in (Role.DIALOG, Role.LIST, Role.ITEM) or anchor.scrolls:
+            return held
+    in_row = [one for one in others if same_row(one.element.rect, anchor.rect)]
+    in_card = _sharing_a_card(tree, others, anchor)
+    if relation is Relation.IN:
+        return in_card or in_row or _in_section(tree, others, anchor)
+    both = [one for one in in_row if any(one is other for other in in_card)]
+    return both or in_card or in_row
+
+
+def nearest(matches: list[Match], relation: Relation, anchor: Element) -> list[Match]:
+    """The closest, with any that are too nearly as close to tell apart."""
+    if relation is Relation.IN or len(matches) < 2:
+        return matches
+    box = anchor.rect
+    if relation is Relation.NEXT_TO:
+        matches = [one for one in matches if same_row(one.element.rect, box)] or matches
+        distances = [sum(gaps(one.element.rect, box)) for one in matches]
+        reach = 1.2 * min(distances) + box.height / 4
+        return [one for one, far in zip(matches, distances, strict=True) if far <= reach]
+    closest = min(matches, key=lambda one: gaps(one.element.rect, box)[1]).element.rect
+    line = [one for one in matches if same_row(one.element.rect, closest)]
+    return [one for one in line if same_column(one.subject.rect, box)] or line
+
+
+def _holds(tree: Tree, anchor: Element, element: Element) -> bool:
+    holder = tree.control_of(anchor) or anchor
+    if tree.within(element, holder):
+        return True
+    is_frame = not holder.scrolls and holder.role not in (Role.DIALOG, Role.LIST)
+    return is_frame and encloses(holder.rect, element.rect)
+
+
+def _sharing_a_card(tree: Tree, matches: list[Match], anchor: Element) -> list[Match]:
+    """The matches in the smallest container of the anchor that has any, if that is one item."""
+    forks = [(one, *tree.fork(one.element, anchor)) for one in matches]
+    card = max((fork[1] for fork in forks if fork[1]), key=lambda one: one.index, default=None)
+    if card is None or card.scrolls or card.role is Role.LIST:
+        return []
+    if card.role is not Role.DIALOG and card.rect.area > _CARD_SHARE * tree.screen.rect.area:
+        return []
+    is_item = card.role in (Role.ITEM, Role.DIALOG) or tree.is_control(card)
+    return [
+        one
+        for one, common, branch, anchors_branch in forks
+        if common is card
+        and (
+            is_item
+            or same_row(one.element.rect, anchor.rect)
+            or not _in_another_row(tree, one.element, branch, anchor, anchors_branch)
+        )
+    ]
+
+
+def _in_another_row(
+    tree: Tree, element: Element, branch: Element, anchor: Element, anchors_branch: Element
+) -> bool:
+    """Whether it goes with some other text that is drawn just as the anchor is."""
+    if anchors_branch.role is Role.ITEM:
+        return True
+    rivals = (
+        one
+        for one in captions_near(tree, element)
+        if same_row(one.rect, element.rect) or tree.within(one, branch)
+    )
+    return any(
+        (one.kind, one.id, one.rect.left) == (anchor.kind, anchor.id, anchor.rect.left)
+        and abs(one.rect.height - anchor.rect.height) <= 1
+        for one in rivals
+        if one is not anchor
+    )
+
+
+def _in_section(tree: Tree, matches: list[Match], heading: Element) -> list[Match]:
+    """What follows a heading, up to the next one that is drawn the same way."""
+    if tree.control_of(heading):
+        return []
+    box = heading.rect
+    end = min(
+        (
+            one.rect.top
+            for one in tree.worded
+            if one.rect.top >= box.bottom
+            and (one.kind, one.id, one.rect.left) == (heading.kind, heading.id, box.left)
+            and abs(one.rect.height - box.height) <= 1
+            and not tree.control_of(one)
+            and not any(match.element is one for match in matches)
+        ),
+        default=float("inf"),
+    )
+    return [one for one in matches if box.centre.y < one.element.rect.centre.y < end]

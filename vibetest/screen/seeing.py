@@ -1,0 +1,87 @@
+"""Where some words are on a screen."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from vibetest.model.checks import Comparison, Expected
+from vibetest.model.screen import Element
+from vibetest.model.targets import Role, Target
+from vibetest.model.values import compare, parse_number
+from vibetest.screen.geometry import gaps, same_row
+from vibetest.screen.matching import Match, distinct, named
+from vibetest.screen.results import Refusal
+from vibetest.screen.selection import by_anchor, by_control, narrowed, with_role
+from vibetest.screen.tree import INPUTS, TOGGLES, Tree, shown_words
+from vibetest.screen.words import Fit, has_digits, has_words, name_form
+
+_CONTROL_ROLES = INPUTS | TOGGLES | {Role.BUTTON, Role.LINK, Role.TAB}
+_MOST_PIECES = 8
+
+
+def sightings(tree: Tree, target: Target, locale: str, *, whole: bool = False) -> list[Match]:
+    """All that is the target or holds its words, in sight or not. `whole` takes only the first."""
+    for reading in target.longer:
+        if _bearing(tree, reading, locale, whole):
+            target = reading
+            break
+    matches = with_role(tree, _bearing(tree, target, locale, whole), target)
+    if target.role in _CONTROL_ROLES:
+        matches = [one for one in matches if one.control]
+    if matches and target.ordinal is not None:
+        nth = narrowed(tree, target, matches, by_control(tree))
+        return [] if isinstance(nth, Refusal) else nth
+    groups = by_anchor(tree, target, matches) if matches else []
+    if isinstance(groups, Refusal):
+        return []
+    return list({one.subject.index: one for _, group in groups for one in group}.values())
+
+
+def _bearing(tree: Tree, target: Target, locale: str, whole: bool) -> list[Match]:
+    if whole or target.by_id or not target.name or target.role in _CONTROL_ROLES:
+        return named(tree, target)
+    phrase = name_form(target.name)
+    number = None if target.quoted else parse_number(target.name, locale)
+    found = [
+        Match(one, tree.control_of(one), Fit.WHOLE, words)
+        for one in (tree.worded if number else tree.mentioning(phrase))
+        for words in shown_words(tree, one)
+        if has_words(words, phrase) or (number and _has_number(words, target.name, locale))
+    ]
+    fields = [
+        Match(one, one, Fit.WHOLE, one.label)
+        for one in tree.mentioning(phrase)
+        if one.role is Role.FIELD and name_form(one.label) == phrase
+    ]
+    return distinct(tree, [*(found or _across_texts(tree, phrase)), *fields])
+
+
+def _has_number(words: str, number: str, locale: str) -> bool:
+    return has_digits(words) and compare(
+        words, Comparison.CONTAINS, Expected(number), locale=locale
+    )
+
+
+def _across_texts(tree: Tree, phrase: str) -> Iterator[Match]:
+    """A sentence with a link or a bold word in it reaches the tree in pieces."""
+    head, space, _ = phrase.partition(" ")
+    for first in tree.mentioning(head) if space else ():
+        start = bisect_left(tree.worded, first.index, key=lambda one: one.index)
+        last, pieces = first, list(shown_words(tree, first)[:1])
+        for one in tree.worded[start + 1 : start + _MOST_PIECES] if pieces else ():
+            if words := shown_words(tree, one):
+                if not _goes_on(last, one):
+                    break
+                last, pieces = one, [*pieces, words[0]]
+        for sentence in (" ".join(pieces), "".join(pieces)):
+            if has_words(sentence, phrase):
+                yield Match(first, None, Fit.WHOLE, sentence)
+                break
+
+
+def _goes_on(text: Element, more: Element) -> bool:
+    across, down = gaps(text.rect, more.rect)
+    if more.visible != text.visible or more.role in (Role.FIELD, Role.IMAGE):
+        return False
+    if same_row(text.rect, more.rect):
+        return across < min(text.rect.height, more.rect.height)
+    return text.parent == more.parent and not down and text.rect.clip(more.rect).area > 0

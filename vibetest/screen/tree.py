@@ -1,0 +1,201 @@
+"""A screen's structure: what holds what, and which control a piece of text belongs to."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property, wraps
+from typing import TypeVar, cast
+
+from vibetest.model.platforms import Platform
+from vibetest.model.screen import Element, Screen
+from vibetest.model.targets import Role
+from vibetest.screen.geometry import overlaps, thickness
+from vibetest.screen.words import fold
+
+T = TypeVar("T")
+TOGGLES = frozenset({Role.SWITCH, Role.CHECKBOX, Role.RADIO})
+INPUTS = frozenset({Role.FIELD, Role.PICKER, Role.SLIDER})
+_CONTROLS = TOGGLES | INPUTS | {Role.BUTTON, Role.LINK, Role.TAB}
+
+
+class Tree:
+    """Everything is worked out when first asked for, and once."""
+
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+        self.elements = screen.elements
+        self.platform = screen.platform
+        self.sliver = max(thickness(screen.rect) // 100, 1)
+        """Less of something than this can't be read or touched."""
+        self.memo: dict[Hashable, object] = {}
+
+    @cached_property
+    def children(self) -> list[list[Element]]:
+        children: list[list[Element]] = [[] for _ in self.elements]
+        for one in self.elements:
+            if one.parent is not None:
+                children[one.parent].append(one)
+        return children
+
+    @cached_property
+    def worded(self) -> list[Element]:
+        """What has a name or a text, and somewhere to draw it."""
+        return [
+            one
+            for one in self.elements
+            if (one.text or one.label or one.hint)
+            and (
+                one.role is Role.TOAST or (one.rect[0] < one.rect[2] and one.rect[1] < one.rect[3])
+            )
+        ]
+
+    @cached_property
+    def controls(self) -> list[Element]:
+        return [one for one in self.elements if self.is_control(one) and one.rect.area]
+
+    @cached_property
+    def controls_in_view(self) -> list[Element]:
+        return [
+            one for one in self.controls if one.visible and overlaps(one.rect, self.screen.rect)
+        ]
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        every = (f"{one.text}\n{one.label}\n{one.hint}" for one in self.worded)
+        return [words.lower() if words.isascii() else fold(words) for words in every]
+
+    def mentioning(self, phrase: str) -> list[Element]:
+        """A quick first sieve: all that might hold the phrase."""
+        clue = max(fold(phrase).replace("'", " ").split(), key=len, default="")
+        pairs = zip(self.worded, self._spellings, strict=True)
+        return [one for one, spelling in pairs if clue in spelling]
+
+    def lineage(self, element: Element) -> Iterator[Element]:
+        """The element, then its ancestors from the nearest."""
+        yield element
+        while element.parent is not None:
+            element = self.elements[element.parent]
+            yield element
+
+    def inside(self, element: Element) -> Iterator[Element]:
+        """Its descendants, in the tree's order."""
+        waiting = self.children[element.index][::-1]
+        while waiting:
+            yield (one := waiting.pop())
+            waiting += self.children[one.index][::-1]
+
+    def within(self, element: Element, ancestor: Element) -> bool:
+        while element.index > ancestor.index and element.parent is not None:
+            element = self.elements[element.parent]
+        return element.index == ancestor.index
+
+    def fork(self, a: Element, b: Element) -> tuple[Element | None, Element, Element]:
+        """Their nearest common ancestor, and the branch of it that each is on."""
+        branch_a, branch_b = a, b
+        while a.index != b.index:
+            later = a if a.index > b.index else b
+            if later.parent is None:
+                return None, a, b
+            if later is a:
+                branch_a, a = a, self.elements[later.parent]
+            else:
+                branch_b, b = b, self.elements[later.parent]
+        return a, branch_a, branch_b
+
+    def scroller_of(self, element: Element) -> Element | None:
+        return next(
+            (one for one in self.lineage(element) if one.scrolls and one is not element), None
+        )
+
+    def is_control(self, element: Element) -> bool:
+        if element.clickable or element.checked is not None:
+            return True
+        # Compose marks a view as a button by giving it an empty child of that class.
+        return element.role in _CONTROLS and bool(
+            element.role in INPUTS or element.text or element.label or self.children[element.index]
+        )
+
+    def control_of(self, element: Element) -> Element | None:
+        """The control that the element is, or is a part of."""
+        for one in self.lineage(element):
+            if self.is_control(one):
+                return one if one is element or not is_backdrop(self, one) else None
+            if one.role in (Role.LIST, Role.DIALOG):
+                break
+        return None
+
+    def is_enabled(self, element: Element) -> bool:
+        """A label may call itself enabled while the button around it is not."""
+        control = self.control_of(element)
+        for one in self.lineage(element):
+            if not one.enabled:
+                return one is not element and is_backdrop(self, one)
+            if one is control:
+                break
+        return True
+
+    def role_of(self, element: Element) -> Role:
+        if element.role in (Role.GROUP, Role.SWITCH) and self.platform is Platform.ANDROID:
+            for child in self.children[element.index]:
+                if child.role in _CONTROLS and not self.is_control(child):
+                    return child.role
+        return element.role
+
+
+def tree_of(screen: Screen) -> Tree:
+    cache = vars(screen)
+    return cast(Tree, cache.get("tree") or cache.setdefault("tree", Tree(screen)))
+
+
+def once(work: Callable[[Tree, Element], T]) -> Callable[[Tree, Element], T]:
+    """Remember the answer for each element."""
+
+    @wraps(work)
+    def remembered(tree: Tree, element: Element) -> T:
+        key = (work, element.index)
+        if key not in tree.memo:
+            tree.memo[key] = work(tree, element)
+        return cast(T, tree.memo[key])
+
+    return remembered
+
+
+def once_a_screen(work: Callable[[Tree], T]) -> Callable[[Tree], T]:
+    @wraps(work)
+    def remembered(tree: Tree) -> T:
+        if work not in tree.memo:
+            tree.memo[work] = work(tree)
+        return cast(T, tree.memo[work])
+
+    return remembered
+
+
+@once
+def is_backdrop(tree: Tree, element: Element) -> bool:
+    """A page or a sheet that takes touches only to stop them, so its text is not its label."""
+    share = element.rect.area / max(tree.screen.rect.area, 1)
+    if element.role is Role.FIELD or share < 0.2:
+        return False
+    return share > 0.6 or sum(map(tree.is_control, tree.inside(element))) > 3
+
+
+@once
+def drawn_inside(tree: Tree, element: Element) -> list[Element]:
+    """The texts within it, leaving out what is typed in fields."""
+    return [
+        one
+        for one in tree.inside(element)
+        if one.visible and one.role is not Role.FIELD and any(map(str.isalnum, one.text))
+    ]
+
+
+@once
+def shown_words(tree: Tree, element: Element) -> tuple[str, ...]:
+    """What a person reads on it. An accessible name counts only where nothing else is drawn."""
+    text, label = element.text, element.label
+    if element.role is Role.FIELD:
+        return tuple(filter(None, [text or element.hint]))
+    on_ios = tree.platform is Platform.IOS
+    if text.strip() and (not on_ios or element.role in (Role.TEXT, Role.HEADING)):
+        return (text,)
+    if label and (not on_ios or tree.is_control(element)) and drawn_inside(tree, element):
+        return ()
+    return tuple(words for words in dict.fromkeys((label, text)) if words.strip())
