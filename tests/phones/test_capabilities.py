@@ -1,7 +1,12 @@
 """What a session asks for, and what it refuses to."""
 
+import threading
+from contextlib import closing
+from types import SimpleNamespace
+
 import pytest
 
+from tests.standin.serving import Http, Server
 from vibetest.device.phone import Endpoint, open_phone
 from vibetest.device.phone.session import capabilities
 from vibetest.device.server import free_ports
@@ -32,3 +37,19 @@ def test_capabilities_that_wipe_need_the_projects_consent(wiping):
         with pytest.raises(Failed) as caught:
             open_phone(device, AppSettings("a.b", allow_reset=allowed), nobody)
         assert caught.value.failure.type is FailureType(stopped_by)
+
+
+def test_a_start_that_is_cancelled_returns_at_once_and_its_late_session_is_ended():
+    asked, may_answer, ended = (threading.Event() for _ in range(3))
+
+    def answer(method, *_):
+        (ended if method == "DELETE" else asked).set()
+        may_answer.wait()
+        return 200, b'{"value": {"sessionId": "s1", "capabilities": {}}}'
+
+    with closing(Server(Http, SimpleNamespace(answer=answer))) as server:
+        endpoint = Endpoint(server.url, cancelled=asked.is_set)
+        with pytest.raises(Failed, match="Stopped while"):
+            open_phone(DeviceSettings("p", Platform.IOS), AppSettings("a.b"), endpoint)
+        may_answer.set()
+        assert ended.wait(60)

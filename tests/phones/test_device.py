@@ -154,6 +154,7 @@ def test_a_field_that_the_keyboard_has_since_covered_gets_its_text_or_none(phone
         assert (phone.platform, phone.front.values) == ("ios", {"name": "Ann"})
     else:
         assert phone.front.values == {"name": "Ann", "notes": "Fragile"}
+    assert set(phone.taps) <= {"name", "notes"}
 
 
 @pytest.mark.parametrize("text", ["C:\\new\\n", "Zoë 🙂 北京", "$(reboot); 'a' \"b\" &"])

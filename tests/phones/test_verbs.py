@@ -85,6 +85,7 @@ VERBS = [
     ("form", "Type Oslo into City", 'City should be "Oslo"'),
     ("form", "Type hunter2 into Password", "Length should be 7"),
     ("form", "Type 4821 into Code", "Entered should be 4821"),
+    ("form", "Type Fragile into Notes|Type Ann into Name", 'Notes should be "Fragile"'),
     ("form", "Clear City", "City should be empty"),
     ("form", 'Paste "Ann" into Name', 'Name should be "Ann"'),
     ("form", "Tap Copy voucher|Paste into Name", 'Name should be "SAVE20"'),
@@ -94,7 +95,7 @@ VERBS = [
     ("form", "Type Ann into Name|Press Tab", "City should be focused"),
     ("form", 'Tap City|Type "Oslo"', 'City should be "Oslo"'),
     ("controls", "Turn on Alerts", "Alerts should be on"),
-    ("controls", "Check Terms", "Continue should be enabled"),
+    ("controls", "Check the Terms checkbox", "Continue should be enabled"),
     ("controls", "Tap Week", "Week should be selected"),
     ("controls", "Set Volume to 40%", "Level should be 80"),
     ("controls", "Set Volume to 150", "Level should be 150"),
@@ -112,7 +113,7 @@ VERBS = [
     ("state", "Tap Add one|Kill the app in the background|Return to the app", "Count should be 1"),
     ("state", "Tap Add one|Restart the app|Tap State", "Kept should be 1"),
     ("state", "Close the app|Open the app", 'I should see "Playground"'),
-    ("state", "Go to the home screen", "The app should not be in front"),
+    ("state", "Press the home button", "The app should not be in front"),
     (
         "device",
         'Open the app with arguments "page=device, greeting=hej"',
@@ -181,8 +182,8 @@ def test_the_log_lacks_a_line_only_until_it_has_it(tester):
 
 def test_a_remembered_value_is_compared_later(tester):
     tester.open("state")
-    tester.fails("Remember Count as before", "Count should be more than <before>")
-    tester.passes("Remember Count as before", "Tap Add one", "Count should be more than <before>")
+    tester.fails("Remember Count as <before>", "Count should be more than <before>")
+    tester.passes("Remember Count as <before>", "Tap Add one", "Count should be more than <before>")
 
 
 def test_dismissing_a_system_dialog_denies(tester):
@@ -295,6 +296,6 @@ class TestPitfalls:
     def test_nothing_is_tapped_after_going_back_out_of_the_app(self, tester):
         tester.open("home")
         tester.phone.front.stack.pop()
-        leave = "Go back" if tester.phone.platform == "android" else "Go to the home screen"
+        leave = "Go back" if tester.phone.platform == "android" else "Press the home button"
         tester.fails(leave, "Tap Settings", kind="LEFT_APP")
         assert tester.phone.taps == []

@@ -79,7 +79,7 @@ def _add(parent, view, index, package, phone, views):
         "enabled": view.enabled,
         "focusable": bool(view.on),
         "focused": bool(phone.focus) and view.key == phone.focus,
-        "long-clickable": "long" in view.on or view.kind == "field",
+        "long-clickable": "long" in view.on or (view.kind == "field" and not view.flutter),
         "password": view.secure,
         "scrollable": view.room > 0 or view.kind == "wheel",
         "selected": view.selected,

@@ -69,7 +69,7 @@ class Playground(App):
             self.shown("Length", len(self.values.get("password", ""))),
             button("Copy voucher", lambda: setattr(self.phone, "clipboard", "SAVE20")),
             text("Notes"),
-            self.field("notes"),
+            self.field("notes", flutter=True),
         ]
         return Page("Details", views, button("Send", self.did("sent"), "send"))
 

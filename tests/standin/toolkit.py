@@ -27,6 +27,8 @@ class View:
     secure: bool = False
     faint: bool = False
     numeric: bool = False
+    flutter: bool = False
+    """A field that, like Flutter's, takes text only while it has the focus."""
     options: tuple = ()
     height: int = 56
     key: str = ""

@@ -148,6 +148,8 @@ class UiAutomator2(Agent):
             return
         if view.kind != "field" or not view.enabled:
             raise WebError("invalid element state", f"Cannot set the element to '{words}'.")
+        if view.flutter and view.key != self.phone.focus:
+            return
         self.phone.set_text(view, words if body.get("replace") else view.text + words)
         if self.phone.faults.covering_keyboard:
             self.phone.focus_on(view)

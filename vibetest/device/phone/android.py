@@ -12,11 +12,12 @@ from vibetest.device.phone import android_controls, android_settings
 from vibetest.device.phone.android_install import install_apk, version_code
 from vibetest.device.phone.android_shell import Shell
 from vibetest.device.phone.android_starter import Starter
-from vibetest.device.phone.driver import Driver, Live, cannot, tries
+from vibetest.device.phone.driver import Driver, Live, cannot, not_accepted, tries
 from vibetest.device.phone.handles import Query
 from vibetest.device.phone.logs import Logcat
-from vibetest.device.phone.phone import Phone
+from vibetest.device.phone.phone import GONE, Phone
 from vibetest.device.protocol import Action, EnterText
+from vibetest.device.wire import Refused
 from vibetest.model import steps
 from vibetest.model.devices import AppState, Conditions, DeviceInfo, Hardware, InstalledApp
 from vibetest.model.failures import Failed, FailureType
@@ -44,6 +45,7 @@ class Android(Phone):
         self._starter = Starter(driver, self._shell, app)
         self._log = Logcat(driver, app.id, self._device_time())
         self._typed_into: Live | None = None
+        self._tapped_to_type = False
         self._measures = ["memoryinfo", "cpuinfo"]
         serial = str(granted.get("deviceUDID") or granted.get("udid") or device.serial)
         model = " ".join(granted.get(part) or "" for part in ("deviceManufacturer", "deviceModel"))
@@ -105,14 +107,19 @@ class Android(Phone):
         return "class name", element.kind
 
     def _shares_handles(self) -> bool:
-        return True
+        return not self._tapped_to_type
 
     def _enter(self, field: Live, action: EnterText) -> None:
         text = action.text
         # The server on the phone presses Enter after text that ends in a backslash and an n.
-        if not text or text.endswith("\\n"):
+        pasted = text.endswith("\\n")
+        # Flutter's fields, and some in web views, drop text unless they have the focus.
+        self._tapped_to_type = pasted or not field.selectable
+        if self._tapped_to_type:
+            self._focus(field)
+        if pasted or not text:
             self._wire.post(f"{field.path}/clear")
-            if text:
+            if pasted:
                 self._paste(field, text, action.secret)
         else:
             secret = text if action.secret else ""
@@ -132,14 +139,13 @@ class Android(Phone):
         self._driver.secretly("setClipboard", content if secret else "", content=content)
 
     def _focus(self, field: Live) -> None:
-        if str(self._wire.get(f"{field.path}/attribute/focused")).lower() != "true":
+        def focused() -> bool:
+            return str(self._wire.get(f"{field.path}/attribute/focused")).lower() == "true"
+
+        if not focused():
             self._driver.click(field)
-            for _ in tries(1):
-                if str(self._wire.get(f"{field.path}/attribute/focused")).lower() == "true":
-                    break
-            else:
-                message = "The field did not take the focus when it was tapped."
-                raise Failed.of(FailureType.INPUT_NOT_ACCEPTED, message)
+            if not any(focused() for _ in tries(2)):
+                raise not_accepted("The field did not take the focus when it was tapped.")
             self._press(_MOVE_END)
 
     def _choose(self, live: Live, control: Element, value: str) -> None:
@@ -198,7 +204,12 @@ class Android(Phone):
         # Setting a field's text doesn't focus it, though a person who typed there would have.
         field, self._typed_into = self._typed_into, None
         if field:
-            self._focus(field)
+            try:
+                self._focus(field)
+            except Refused as error:
+                # A field that went as it was filled in, as a code's last box may, needs no focus.
+                if error.code not in GONE:
+                    raise
         if key is Key.SEARCH:
             self._press(_KEYS[Key.ENTER], flags=_FROM_SOFT_KEYBOARD)
         else:

@@ -17,6 +17,8 @@ class Live(NamedTuple):
     rect: Rect
     name: str | None
     """Its resource id or accessibility id, where the server sent that along."""
+    selectable: bool
+    """On Android, it is known to take a long press, as every native field does."""
 
     @property
     def path(self) -> str:
@@ -51,7 +53,8 @@ class Driver:
         box = found.get("rect") or self.wire.get(f"/element/{key}/rect")
         left, top, width, height = (round(box[side]) for side in ("x", "y", "width", "height"))
         name = found.get("attribute/resource-id", found.get("attribute/name"))
-        return Live(key, Rect(left, top, left + width, top + height), name)
+        selectable = str(found.get("attribute/long-clickable")).lower() == "true"
+        return Live(key, Rect(left, top, left + width, top + height), name, selectable)
 
     def text(self, element: Live) -> str:
         return str(self.wire.get(f"{element.path}/text") or "")

@@ -24,6 +24,8 @@ class Endpoint(Struct, frozen=True):
     """The provider's page, from the session's id and the capabilities that it was given."""
     installed: Path | None = None
     """The build that the provider installs as the session starts."""
+    cancelled: Callable[[], bool] = lambda: False
+    """Asked while the session starts, which can take minutes."""
 
     def uploaded(self, file: Path) -> str | None:
         """The provider's own name for the file, if it is the one that was uploaded."""

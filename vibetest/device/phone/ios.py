@@ -79,7 +79,8 @@ class IPhone(Phone):
         source = super().source()
         self._typed.clear()
         self._keyboard_seen = "<XCUIElementTypeKeyboard " in source
-        return self._with_focus(source) if self._keyboard_seen else source
+        untold = self._keyboard_seen and ' focused="' not in source
+        return self._with_focus(source) if untold else source
 
     def _with_focus(self, source: str) -> str:
         """WebDriverAgent leaves out which field has the keyboard, so that is asked and added."""

@@ -33,7 +33,7 @@ from vibetest.model.settings import AppSettings, DeviceSettings, FreshStart
 from vibetest.model.support import unsupported
 
 LONG_SECONDS = 600.0
-_GONE = ("stale element reference", "no such element")
+GONE = ("stale element reference", "no such element")
 _UNWILLING = ("invalid element state", "element not interactable")
 _STATES = {2: AppState.BEHIND, 3: AppState.BEHIND, 4: AppState.FRONT}
 
@@ -140,7 +140,7 @@ class Phone(ABC):
                 case Choose():
                     self._choose(self._handles.of(action.control), action.control, action.value)
         except Refused as error:
-            if error.code in _GONE:
+            if error.code in GONE:
                 raise StaleElement from None
             if error.code in _UNWILLING:
                 raise not_accepted(f"The control would not take it: {error.detail}") from None

@@ -1,6 +1,8 @@
 """Asking Appium for a session that leaves the app and its data alone."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
 from typing import Any
 
 from vibetest.device.phone.android import Android
@@ -9,6 +11,7 @@ from vibetest.device.phone.endpoint import Endpoint
 from vibetest.device.phone.ios import IPhone
 from vibetest.device.phone.phone import Phone, may_wipe
 from vibetest.device.wire import Wire
+from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import AppSettings, DeviceSettings
 
@@ -43,7 +46,7 @@ _SETTINGS: dict[Platform, dict[str, Any]] = {
         "enableMultiWindows": True,
         "snapshotMaxDepth": 200,
         "shouldUseCompactResponses": False,
-        "elementResponseAttributes": "rect,attribute/resource-id",
+        "elementResponseAttributes": "rect,attribute/resource-id,attribute/long-clickable",
     },
     Platform.IOS: {
         "waitForIdleTimeout": 0,
@@ -84,13 +87,32 @@ def start(device: DeviceSettings, app: AppSettings, endpoint: Endpoint) -> Phone
         else "Check the phone and its cable, then run `vibetest doctor`."
     )
     wire = Wire(endpoint.url, auth=endpoint.auth, provider=endpoint.provider, advice=advice)
+    granted = _open(wire, wanted, endpoint.cancelled)
     try:
-        granted = wire.start(wanted, _START_SECONDS)
         kind = Android if device.platform is Platform.ANDROID else IPhone
         return kind(Driver(wire, endpoint), device, app, granted)
     except BaseException:
         wire.end()
         raise
+
+
+def _open(wire: Wire, wanted: Mapping[str, Any], cancelled: Callable[[], bool]) -> dict[str, Any]:
+    """A session that opens after its caller has given up is ended at once."""
+    opening: Future[dict[str, Any]] = Future()
+
+    def ask() -> None:
+        try:
+            opening.set_result(wire.start(wanted, _START_SECONDS))
+        except Exception as error:
+            wire.end()
+            opening.set_exception(error)
+
+    threading.Thread(target=ask, daemon=True).start()
+    while not wait([opening], 0.1).done:
+        if cancelled():
+            opening.add_done_callback(lambda _: wire.end())
+            raise Failed.of(FailureType.INTERRUPTED, "Stopped while the session was starting.")
+    return opening.result()
 
 
 def _prefixed(given: Mapping[str, Any]) -> dict[str, Any]:
