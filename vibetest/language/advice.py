@@ -1,7 +1,8 @@
 """What to tell someone whose line can't be read."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import astuple
 
@@ -9,7 +10,8 @@ from vibetest.language import grammar
 from vibetest.language.words import guards
 
 _WORD = re.compile(r'"[^"]*"|“[^”]*”|<[^>]*>|([A-Za-z]{2,})')
-_MOST_MENDS = 8
+_MOST_MENDS = 6
+_LONGEST_MENDED = 200
 _BY_VERB = (
     (r"\bunless\b|\bif\b|\botherwise\b", 'Conditions read: If "Rate us" appears, tap Later.'),
     (
@@ -37,15 +39,9 @@ def not_a_step(clause: str) -> tuple[str, str]:
     return f"“{shown}” isn't something that can be done or checked as written.", advice
 
 
-def mend(
-    text: str, flows: tuple[str, ...], reads: Callable[[str], bool]
-) -> tuple[re.Match[str], str, str] | None:
-    """A misspelt word, the word that makes the line readable, and the line with that word in."""
-    for _, (word, meant) in zip(range(_MOST_MENDS), _near_misses(text, flows), strict=False):
-        fix = f"{text[: word.start()]}{meant}{text[word.end() :]}"
-        if reads(fix):
-            return word, meant, fix
-    return None
+def near_misses(text: str, flows: tuple[str, ...]) -> Iterator[tuple[re.Match[str], str]]:
+    """Unknown words outside quotes, each with a word of the grammar or a flow that is close."""
+    return islice(_near_misses(text, flows), _MOST_MENDS if len(text) <= _LONGEST_MENDED else 0)
 
 
 def _near_misses(text: str, flows: tuple[str, ...]) -> Iterator[tuple[re.Match[str], str]]:

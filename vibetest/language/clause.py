@@ -5,14 +5,13 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from vibetest.language import values
+from vibetest.language import grammar, lists, values
 from vibetest.language.line import Span, SpanKind
 from vibetest.language.names import Use, is_capitalised, is_prose
 from vibetest.language.parts import Part, Reading
 from vibetest.language.refusals import Misfit, Unclear
 from vibetest.language.targets import Named, lengthened, read_target
 from vibetest.language.tokens import Token
-from vibetest.language.words import guards, synonyms
 from vibetest.model.checks import Expected
 from vibetest.model.placeholders import PLACEHOLDER
 from vibetest.model.steps import Step
@@ -22,9 +21,10 @@ Builder = Callable[["Clause"], Step | Sequence[Step]]
 B = TypeVar("B", bound=Builder)
 BUILDERS: dict[str, Builder] = {}
 
-_SEPARATORS = frozenset({",", "and", "or", "then", ">"})
 _LABEL_OPENERS = frozenset({"VERIFY", "_TEXT_OF"})
 _MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"})
+_NOISE = frozenset({"SUBJECT", "PERSONA", "_ADVERB", "_NEXT"})
+_MARKED_BY_RULES = grammar.SLOTS - {"PERSONA"} | {"QUOTE", *grammar.NUMBERS}
 _FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_A_LINE"})
 
 
@@ -71,6 +71,18 @@ class Clause:
             kind = "blank"
         self.spans.append(Span(words[0].start + inset, words[-1].end - inset, kind))
 
+    def mark_keywords(self) -> None:
+        for terminal, start, end, _ in self.reading.sequence:
+            if terminal not in _MARKED_BY_RULES:
+                kind: SpanKind = "noise" if terminal in _NOISE else "verb"
+                self.spans.append(Span(self.words[start].start, self.words[end - 1].end, kind))
+
+    def unmark_expected(self) -> None:
+        """For a name that is held to the standard of a check, but is no expected value itself."""
+        self.spans[:] = [
+            span._replace(kind="target") if span.kind == "expected" else span for span in self.spans
+        ]
+
     def unclear(self, message: str, terminal: str, advice: str) -> Unclear:
         return Unclear(message, self.run(terminal)[0].start, advice)
 
@@ -81,31 +93,23 @@ class Clause:
     def target(self, use: Use, terminal: str = "TARGET", index: int = 0) -> Target:
         return self.named(use, terminal, index).target
 
-    def awaited(self, use: Use) -> Target:
-        """A target that is held to the standard of a check, though it is no expected result."""
-        kept = len(self.spans)
-        target = self.target(use)
-        del self.spans[kept:]
-        self.mark(self.run("TARGET"), "target")
-        return target
-
     def optional(self, use: Use, terminal: str = "TARGET") -> Target | None:
         return self.target(use, terminal) if terminal in self.parts else None
 
     def listed(self, use: Use, *, plural: bool = False, joins: str = "and") -> list[Named]:
         """The targets of `"A", "B" and "C"`. Bare names are a list only if the sentence says so."""
         words = self.run("TARGET")
-        if len(words) < 3 or _SEPARATORS.isdisjoint([word.key for word in words]):
+        if len(words) < 3 or lists.SEPARATORS.isdisjoint([word.key for word in words]):
             return [self.named(use)]
-        pieces, separators = _split(words)
+        pieces, separators = lists.split(words)
         if ">" in separators and use is Use.TOUCH:
-            pieces, separators = _split(words, frozenset({">"}))
-        elif not (plural or "then" in separators or _each_is_closed(pieces)):
+            pieces, separators = lists.split(words, frozenset({">"}))
+        elif not (plural or "then" in separators or lists.each_is_closed(pieces)):
             return [self.named(use)]
         if not all(pieces) or not separators <= {",", *joins.split()}:
             advice = "Give each its own line, or put the whole name in quotes."
             raise self.unclear("This doesn't say which of these is meant.", "TARGET", advice)
-        if ">" not in separators and any(_opens_with_verb(piece) for piece in pieces[1:]):
+        if ">" not in separators and any(lists.opens_with_verb(piece) for piece in pieces[1:]):
             raise Misfit
         found = [self._name(piece, use) for piece in pieces]
         return [*found[:-1], self._lengthened(found[-1], self.parts["TARGET"][0], use, pieces[-1])]
@@ -200,7 +204,7 @@ class Clause:
             return []
         opens = before.terminal in _LABEL_OPENERS
         lead = self.words[before.start if opens else before.end - 1]
-        if not (is_capitalised(lead) and (opens or before.end > 1)) or lead.text == "The":
+        if not (is_capitalised(lead) and (opens or before.end > 1)) or lead.text in ("The", "I"):
             return []
         if before.terminal == "_TEXT_OF" and not named.noun:
             raise Misfit
@@ -208,35 +212,3 @@ class Clause:
         if not named.name or named.article or named.target.anchor:
             return [whole]
         return [whole, Target(self.text[lead.start : named.name[-1].end], role=named.target.role)]
-
-
-def _split(
-    words: list[Token], separators: frozenset[str] = _SEPARATORS
-) -> tuple[list[list[Token]], set[str]]:
-    pieces: list[list[Token]] = [[]]
-    used, after_separator = set(), False
-    for word in words:
-        if word.key in separators and not is_capitalised(word):
-            used.add(word.key)
-            if not after_separator:
-                pieces.append([])
-        else:
-            pieces[-1].append(word)
-        after_separator = not pieces[-1]
-    return pieces, used
-
-
-def _each_is_closed(pieces: list[list[Token]]) -> bool:
-    """Each ends in a quote or a role, or the last role is plural: Save and Cancel buttons."""
-    roles = synonyms()["ROLE"]
-    if not all(pieces):
-        return False
-    last = pieces[-1][-1].text
-    return ((last,) in roles and last.endswith("s")) or all(
-        any(word.inset for word in piece) or (piece[-1].text,) in roles for piece in pieces
-    )
-
-
-def _opens_with_verb(piece: list[Token]) -> bool:
-    named_by_role = len(piece) == 2 and (piece[1].text,) in synonyms()["ROLE"]
-    return piece[0].text in guards().verbs and not named_by_role

@@ -35,23 +35,19 @@ class Grammar:
         named = set(re.findall(r"\b_?[A-Z][A-Z_]+\b", re.sub("//.*", "", source)))
         named = {name for name in named if name.lstrip("_") in synonyms()}
         self._table = Table(f"{source}\n%declare {' '.join(sorted(named))}\n", files[0])
-        self.initial, self.expects = self._table.initial, self._table.expects
-        self.phrases = {name: synonyms()[name.lstrip("_")] for name in named}
-        self.phrases |= {name: {(word,): ""} for name, word in self._table.literals.items()}
+        self._phrases = {name: synonyms()[name.lstrip("_")] for name in named}
+        self._phrases |= {name: {(word,): ""} for name, word in self._table.literals.items()}
         self._tags = self._index()
         self.vocabulary = frozenset(word for phrase in self._tags for word in phrase)
         self._longest = max(map(len, self._tags))
-        self.shift = cache(self._table.shift)
+        self._shift = cache(self._table.shift)
         self._read = lru_cache(maxsize=20_000)(self._read_shape)
 
     def read(self, tokens: list[Token]) -> list[Reading]:
-        return self._read(self.shape(tokens))
-
-    def shape(self, tokens: list[Token]) -> Shape:
         known = self.vocabulary
-        return tuple([token.key if token.key in known else token.kind for token in tokens])
+        return self._read(tuple([one.key if one.key in known else one.kind for one in tokens]))
 
-    def moves(self, shape: Shape) -> list[list[Part]]:
+    def _moves(self, shape: Shape) -> list[list[Part]]:
         """For each position, the parts that could start there."""
         moves = [
             [
@@ -63,23 +59,23 @@ class Grammar:
         ]
         return [*moves, []]
 
-    def onward(
+    def _onward(
         self, stack: Stack, at: int, moves: list[list[Part]]
     ) -> Iterator[tuple[Part, Stack, int]]:
         """Each part that the grammar takes next, the stack after it, and what it costs."""
-        state = self.expects(stack)
+        state = self._table.expects(stack)
         for part in moves[at]:
-            if part.terminal in state and (shifted := self.shift(stack, part.terminal)):
+            if part.terminal in state and (shifted := self._shift(stack, part.terminal)):
                 yield part, *shifted
         for slot in sorted(SLOTS.intersection(state)):
-            if shifted := self.shift(stack, slot):
+            if shifted := self._shift(stack, slot):
                 after, cost = shifted
                 for end in range(at + 1, min(at + _LONGEST_SLOT.get(slot, 24) + 1, len(moves))):
                     yield Part(slot, at, end), after, cost + _COST_OF_A_SLOT_TOKEN * (end - at)
 
     def _index(self) -> dict[Phrase, list[tuple[str, str]]]:
         tags: dict[Phrase, list[tuple[str, str]]] = {}
-        for terminal, phrases in sorted(self.phrases.items()):
+        for terminal, phrases in sorted(self._phrases.items()):
             for phrase, meaning in phrases.items():
                 tags.setdefault(phrase, []).append((terminal, meaning))
                 if terminal in _MAY_BE_QUOTED and len(phrase) == 1:
@@ -93,21 +89,21 @@ class Grammar:
         return tags
 
     def _read_shape(self, shape: Shape) -> list[Reading]:
-        moves = self.moves(shape)
+        moves = self._moves(shape)
 
         @cache
         def endings(stack: Stack, at: int) -> list[tuple[int, tuple[Part, ...]]]:
             if at == len(shape):
-                ended = self.shift(stack, END)
+                ended = self._shift(stack, END)
                 return [(ended[1], ())] if ended else []
             found = [
                 (cost + rest_cost, (part, *rest))
-                for part, after, cost in self.onward(stack, at, moves)
+                for part, after, cost in self._onward(stack, at, moves)
                 for rest_cost, rest in endings(after, part.end)
             ]
             return sorted(found, key=lambda one: (one[0], len(one[1])))[:_READINGS_KEPT]
 
-        return [self._table.parse(parts, cost) for cost, parts in endings(self.initial, 0)]
+        return [self._table.parse(parts, cost) for cost, parts in endings(self._table.initial, 0)]
 
 
 @cache

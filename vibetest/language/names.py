@@ -10,8 +10,6 @@ _MOST_WORDS = 8
 _MOST_LOWER_CASE_WORDS = 4
 _MARKS = frozenset(",;>.")
 _CHOICES = frozenset({"or", "/", "before", "after", "times"})
-_SURFACES = frozenset({"app", "device", "screen", "page", "keyboard", "clipboard"})
-_CONTROLS = frozenset({"button", "icon", "field", "popup", "dialog", "tab", "option", "checkbox"})
 
 
 class Use(Enum):
@@ -77,7 +75,9 @@ def _joins(words: list[Token], index: int, use: Use) -> bool:
     word, guard = words[index].text, guards()
     if word in _CHOICES:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
-    if word in _CONTROLS and index + 1 < len(words):
+    if (word in guard.controls or word in ("popup", "dialog", "tab", "option")) and index + 1 < len(
+        words
+    ):
         return words[index + 1].text in guard.prepositions
     if word == "with" and use.expected:
         return index + 1 < len(words) and is_prose(words[index + 1])
@@ -103,9 +103,8 @@ def _check_description(text: str, words: list[Token], use: Use, has_role: bool) 
         word_on_a_button = len(words) == 1 and words[0].text == "no"
         of_a_person = keys in ({"first", "name"}, {"last", "name"})
         unnamed = not (word_on_a_button or of_a_person or keys.isdisjoint(guard.loose))
-        if len(words) == 1 and use is not Use.ANCHOR and words[0].text in _SURFACES:
-            unnamed = True
-        elif use is Use.ABSENT:
+        surface = len(words) == 1 and use is not Use.ANCHOR and words[0].text in guard.surfaces
+        if surface or use is Use.ABSENT:
             unnamed = True
         elif use is Use.SEEN:
             unnamed |= len(words) > 3 or not keys.isdisjoint(guard.prepositions)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from vibetest.language import grammar
-from vibetest.language.advice import mend, not_a_step
+from vibetest.language.advice import near_misses, not_a_step
 from vibetest.language.line import Line, LineError, Span
 from vibetest.language.refusals import Misfit, NotAStep, Unclear
 from vibetest.language.sentence import Sentence
@@ -29,24 +29,32 @@ def parse_line(text: str, flows: tuple[str, ...] = ()) -> Line:
     try:
         return _read(text, flows)
     except Unclear as refusal:
-        message, advice = refusal.message, refusal.advice
-        if isinstance(refusal, NotAStep):
-            message, advice = not_a_step(text[refusal.position :])
-        if len(text) <= 200 and (mended := mend(text, flows, lambda one: _reads(one, flows))):
-            word, meant, fix = mended
-            error = LineError(
-                f"“{word[0]}” isn't understood.", word.start() + 1, f"Did you mean “{meant}”?", fix
-            )
-            return Line(error=error)
-        return Line(error=LineError(message, refusal.position + 1, advice))
+        return Line(error=_typo(text, flows) or _error(text, refusal))
 
 
-def _reads(text: str, flows: tuple[str, ...]) -> bool:
+@lru_cache(maxsize=256)
+def readable(text: str, flows: tuple[str, ...] = ()) -> Line | None:
+    """The line if it can be read, with no time spent on saying why not."""
     try:
-        _read(text, flows)
+        return _read(text, flows)
     except Unclear:
-        return False
-    return True
+        return None
+
+
+def _error(text: str, refusal: Unclear) -> LineError:
+    message, advice = refusal.message, refusal.advice
+    if isinstance(refusal, NotAStep):
+        message, advice = not_a_step(text[refusal.position :])
+    return LineError(message, refusal.position + 1, advice)
+
+
+def _typo(text: str, flows: tuple[str, ...]) -> LineError | None:
+    for word, meant in near_misses(text, flows):
+        fix = f"{text[: word.start()]}{meant}{text[word.end() :]}"
+        if readable(fix, flows):
+            message, advice = f"“{word[0]}” isn't understood.", f"Did you mean “{meant}”?"
+            return LineError(message, word.start() + 1, advice, fix)
+    return None
 
 
 def _read(text: str, flows: tuple[str, ...]) -> Line:

@@ -33,7 +33,7 @@ def reading(step: s.Step) -> dict[str, str]:
         action = _ACTIONS.get(type(step)) or _snake_case(type(step).__name__)
         if isinstance(step, s.SetValue):
             action = "select" if step.target.role in (Role.PICKER, Role.SLIDER) else "type"
-        parts = {"action": action, "target": _target(step), "value": _value(step)}
+        parts = {"action": action, "target": _target(step), "value": _value(step) or ""}
         if isinstance(step, s.WaitFor) and step.gone:
             parts["test"] = "absent"
     return {key: str(text) for key, text in parts.items() if text}

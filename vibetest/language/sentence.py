@@ -3,13 +3,14 @@
 from contextlib import suppress
 
 from vibetest.language import grammar
-from vibetest.language.build import Built, build, conditional, last_target, mark_keywords
+from vibetest.language.build import Built, build
 from vibetest.language.clause import Clause
 from vibetest.language.flows import call_flow
 from vibetest.language.line import Span
 from vibetest.language.names import Use
 from vibetest.language.parts import Reading
 from vibetest.language.refusals import Ambiguous, Misfit, NotAStep, Unclear
+from vibetest.language.tails import conditional, last_target
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards
 from vibetest.model import steps as s
@@ -57,7 +58,7 @@ class Sentence:
             raise refusal or misfit from None
 
     def _whole(self, left: Built, words: list[Token], previous: Target | None) -> Built | None:
-        """What only looks like two clauses: a flow with an "and" in its name, or a list in a check."""
+        """What only looks like two clauses: a flow with "and" in its name, or a check's list."""
         joined = tuple(flow for flow in self.flows if " and " in flow or "," in flow)
         with suppress(Misfit):
             if joined and (called := call_flow(self.text, words, joined)):
@@ -120,7 +121,7 @@ class Sentence:
             inner = self.read(clause.run("STEPS"), None, depth + 1)
             platforms = dict.fromkeys(Platform(part.meaning) for part in clause.parts["PLATFORM"])
             step = s.OnPlatform(tuple(platforms), tuple(inner.steps))
-        mark_keywords(clause)
+        clause.mark_keywords()
         return Built([step], clause.spans + inner.spans)
 
 

@@ -5,21 +5,14 @@ from msgspec.structs import replace
 
 from vibetest.language import grammar
 from vibetest.language.names import Use, check_name, is_capitalised, is_prose, needs_quotes, vague
-from vibetest.language.parts import Part, Reading
+from vibetest.language.parts import Reading
+from vibetest.language.phrase import LOOSE_ROLES, Phrase
 from vibetest.language.refusals import Misfit, Unclear
 from vibetest.language.tokens import NUMBER, Token, lead_in, written
-from vibetest.language.words import NUMBER_WORDS, guards, synonyms
+from vibetest.language.words import guards, synonyms
 from vibetest.model.targets import Relation, Role, Target
 
 MOST_ANCHORS = 4
-_ALWAYS_A_ROLE = {"button", "btn", "field", "textfield", "textbox", "checkbox", "icon", "dropdown"}
-_LOOSE_ROLES = {Role.ITEM, Role.DIALOG, Role.GROUP, Role.IMAGE, Role.HEADING, Role.LIST}
-"""People say these of things that a tree calls otherwise, so they seldom narrow a name."""
-_ONE_OF_A_KIND = {Role.FIELD, Role.SWITCH, Role.CHECKBOX, Role.SLIDER, Role.PICKER, Role.SPINNER}
-_PARTICLE_VERBS = {"sign", "log", "check", "opt", "zoom", "clock", "fill", "turn"}
-_LANDMARKS = {"menu", "logo", "title", "header", "banner", "badge"}
-_SHOWN_AS = {"text", "title", "heading", "header", "dialog", "popup", "modal", "alert", "section"}
-_BARS = {"search", "url", "address", "comment", "message", "chat"}
 
 
 class Named(Struct, frozen=True):
@@ -40,7 +33,7 @@ def read_target(text: str, words: list[Token], use: Use, depth: int = 0) -> Name
     refusal = None
     for reading in readings:
         try:
-            named = _Phrase(text, words, reading, use, depth).named()
+            named = _named(Phrase(text, words, reading, use), depth)
         except Misfit as misfit:
             refusal = refusal or (misfit if isinstance(misfit, Unclear) else None)
             continue
@@ -84,200 +77,108 @@ def _with_longer(named: Named, text: str, words: list[Token], readings: list[Rea
     return replace(named, target=lengthened(target, more))
 
 
-class _Phrase:
-    """One reading of a phrase, on its way to being a target or a refusal."""
+def _named(phrase: Phrase, depth: int) -> Named:
+    _check_article(phrase)
+    if len(phrase.parts) == 1 and phrase.rule == "named":
+        return _plain(phrase)
+    role, noun = phrase.role()
+    ordinal = phrase.ordinal()
+    if "WORDS" in phrase.parts:
+        phrase.check_descriptors()
+    if phrase.rule == "role_only":
+        phrase.check_nameless(role, ordinal)
+    elif not phrase.quoted:
+        _check_unquoted(phrase, ordinal)
+    relation, anchor = _near(phrase, depth) if "ANCHOR" in phrase.parts else (None, None)
+    kind = role
+    if phrase.name and role in LOOSE_ROLES and phrase.use is not Use.ANCHOR and not ordinal:
+        role = None
+    name = _quoted_name(phrase.name[0]) if phrase.quoted else _bare_name(phrase)
+    by_id = phrase.rule == "identified"
+    target = Target(name, by_id, phrase.quoted or by_id, role, ordinal, relation, anchor)
+    return Named(target, phrase.name, noun, phrase.article, kind)
 
-    def __init__(
-        self, text: str, words: list[Token], reading: Reading, use: Use, depth: int
-    ) -> None:
-        self.text, self.words, self.use, self.depth = text, words, use, depth
-        self.rule, self.parts = reading.rule, reading.parts
-        self.name = self.run("QUOTE") or self.run("NAME")
-        self.quoted = "QUOTE" in self.parts
-        self.article = self.parts["ARTICLE"][0].meaning if "ARTICLE" in self.parts else ""
-        self.kinds: list[Part] = [*self.parts.get("NOUN", ()), *self.parts.get("ROLE", ())]
 
-    def run(self, terminal: str) -> list[Token]:
-        parts = self.parts.get(terminal)
-        return self.words[parts[0].start : parts[0].end] if parts else []
+def _plain(phrase: Phrase) -> Named:
+    check_name(phrase.text, phrase.name, phrase.use)
+    if len(phrase.name) == 1 and phrase.name[0].text in guards().controls:
+        raise vague(phrase.text, phrase.name)
+    return Named(Target(_bare_name(phrase)), phrase.name)
 
-    def named(self) -> Named:
-        self.check_article()
-        if len(self.parts) == 1 and self.rule == "named":
-            return self.plain()
-        role, noun = self.role()
-        ordinal = self.ordinal()
-        if "WORDS" in self.parts:
-            self.check_descriptors()
-        if self.rule == "role_only":
-            self.check_nameless(role, ordinal)
-        elif not self.quoted:
-            self.check_unquoted(ordinal)
-        relation, anchor = self.near() if "ANCHOR" in self.parts else (None, None)
-        kind = role
-        if self.name and role in _LOOSE_ROLES and self.use is not Use.ANCHOR and not ordinal:
-            role = None
-        name = _quoted_name(self.name[0]) if self.quoted else self.bare_name()
-        by_id = self.rule == "identified"
-        target = Target(name, by_id, self.quoted or by_id, role, ordinal, relation, anchor)
-        return Named(target, self.name, noun, self.article, kind)
 
-    def plain(self) -> Named:
-        check_name(self.text, self.name, self.use)
-        if len(self.name) == 1 and self.name[0].text in _ALWAYS_A_ROLE:
-            raise vague(self.text, self.name)
-        return Named(Target(self.bare_name()), self.name)
+def _bare_name(phrase: Phrase) -> str:
+    return written(phrase.text, phrase.name) if phrase.name else ""
 
-    def bare_name(self) -> str:
-        return written(self.text, self.name) if self.name else ""
 
-    def check_article(self) -> None:
-        """`Tap The App`: in mid-sentence, a capital makes the article part of the name."""
-        first = self.words[0]
-        if first.text not in ("The", "A", "An") or self.quoted or len(self.words) == 1:
-            return
-        opens_line = lead_in(self.text)[0] == first.start or self.text[: first.start].endswith(". ")
-        if opens_line != bool(self.article):
+def _check_article(phrase: Phrase) -> None:
+    """`Tap The App`: in mid-sentence, a capital makes the article part of the name."""
+    first = phrase.words[0]
+    if first.text not in ("The", "A", "An") or phrase.quoted or len(phrase.words) == 1:
+        return
+    opens_line = lead_in(phrase.text)[0] == first.start or phrase.text[: first.start].endswith(". ")
+    if opens_line != bool(phrase.article):
+        raise Misfit
+
+
+def _check_unquoted(phrase: Phrase, ordinal: int | None) -> None:
+    if phrase.rule == "identified":
+        if (
+            len(phrase.name) > 1
+            or phrase.name[0].inset
+            or is_capitalised(phrase.run("_WITH_ID")[0])
+        ):
             raise Misfit
+        return
+    if phrase.rule == "labelled" and (not phrase.kinds or is_prose(phrase.name[0])):
+        raise Misfit
+    if phrase.rule == "labelled" and is_capitalised(phrase.words[0]):
+        raise Misfit
+    has_role = "ROLE" in phrase.parts or bool(phrase.kinds and not is_prose(phrase.name[0]))
+    _check_not_generic(phrase)
+    plural = has_role and phrase.words[phrase.kinds[-1].end - 1].key.endswith("s")
+    sure = (has_role and not plural) or phrase.use is Use.FIELD
+    check_name(phrase.text, phrase.name, phrase.use, has_role=sure)
+    described = is_prose(phrase.name[0]) and not has_role
+    if phrase.article == "a" and not (phrase.use.expected and has_role):
+        raise vague(phrase.text, phrase.words)
+    if described and (phrase.use.expected or (ordinal and phrase.use is Use.TOUCH)):
+        raise vague(phrase.text, phrase.words)
 
-    def role(self) -> tuple[Role | None, str]:
-        if not self.kinds:
-            return None, ""
-        _, start, end, meaning = self.kinds[-1]
-        words = self.words[start:end]
-        if not self.quoted and self.rule in ("named", "role_first") and not self.is_role(words):
-            raise Misfit
-        if words[-1].key in ("box", "bar") and "ROLE" not in self.parts and not self.is_box():
-            meaning = "any"
-        return (None if meaning == "any" else Role(meaning)), written(self.text, words).lower()
 
-    def is_box(self) -> bool:
-        return self.use is Use.FIELD or bool(self.name and self.name[-1].key.strip('"') in _BARS)
+def _check_not_generic(phrase: Phrase) -> None:
+    """`the message` and `the 2nd option` say only what sort of thing is meant."""
+    known, words = synonyms(), [(word.text,) for word in phrase.name]
+    if phrase.use is Use.TOUCH and not phrase.kinds and words[-1][0] not in guards().landmarks:
+        sort = words[-1] in known["NOUN"] or words[-1] in known["ROLE"]
+        if sort and all(word in known["ORDINAL"] for word in words[:-1]):
+            raise vague(phrase.text, phrase.words)
+    elif len(words) == 1 and words[0] in known["ORDINAL"]:
+        raise Misfit
 
-    def is_role(self, words: list[Token]) -> bool:
-        """Whether words beside an unquoted name tell its kind, or are more of the name."""
-        capital = is_capitalised(words[0])
-        if self.rule == "role_first":
-            if self.name[0].kind == NUMBER:
-                return words[0].text == "button"
-            if is_prose(self.name[0]):
-                return words[0].text in _ALWAYS_A_ROLE and not self.article
-            return not capital and bool(self.article or "ROLE" in self.parts)
-        if "ROLE" in self.parts:
-            if self.article or words[-1].key in _ALWAYS_A_ROLE:
-                return True
-            verb = len(self.name) == 1 and self.name[0].key in guards().verbs
-            object_of_verb = verb and words[-1].key in ("row", "cell", "label")
-            return not (capital or object_of_verb or words[-1].key == "options")
-        if words[0].key in ("box", "boxes", "bar"):
-            return self.is_box()
-        if words[-1].key in ("screen", "page") and self.use is not Use.TOUCH:
-            return not is_prose(self.name[0])
-        introduced = self.article or self.use is Use.ANCHOR
-        if not introduced and not (self.use.expected and words[-1].key in _SHOWN_AS):
-            return False
-        return not (capital or is_prose(self.name[0]) or self.name[0].kind == NUMBER)
 
-    def ordinal(self) -> int | None:
-        if "ORDINAL" in self.parts:
-            if self.name and self.name[0].key == "name":
-                raise Misfit
-            if "NUMBER" in self.parts or (is_capitalised(self.run("ORDINAL")[0]) and self.name):
-                raise Misfit
-            return int(self.parts["ORDINAL"][0].meaning)
-        if "NUMBER" not in self.parts:
-            return None
-        number = self.run("NUMBER")[0].text
-        number = NUMBER_WORDS.get(number, number)
-        if not (self.kinds or self.quoted) or not number.isdecimal() or not 0 < int(number) < 1e6:
-            raise Misfit
-        return int(number)
-
-    def check_descriptors(self) -> None:
-        """`the error message "…"`: words before a quoted name may only say what sort it is."""
-        guard, words = guards(), self.run("WORDS")
-        for word in words:
-            opens_line = word is self.words[0] and self.use.expected
-            if word.inset or not (word.text.islower() or opens_line) or word.key in ("a", "an"):
-                raise Misfit
-            if word.key in guard.prepositions or word.key in guard.vague or word.key == "the":
-                raise Misfit
-            if word.key in guard.verbs and not self.kinds:
-                raise Misfit
-            looks = word.key in guard.looks and self.use is not Use.TOUCH
-            matters = looks or word.key in guard.changers | guard.qualifiers | guard.claims
-            if matters or word.key in guard.joints or word.key in NUMBER_WORDS:
-                advice = "Leave it out, or make it a step of its own."
-                raise Unclear(f"“{word.text}” can't be followed here.", word.start, advice)
-            if not word.key.replace("-", "").replace("'", "").isalpha():
-                raise Misfit
-
-    def check_nameless(self, role: Role | None, ordinal: int | None) -> None:
-        first = self.words[self.kinds[0].start]
-        if is_capitalised(first):
-            raise Misfit
-        counted = self.words[self.kinds[0].end - 1].key.endswith("s") and self.use is Use.SUBJECT
-        narrowed = ordinal or "ANCHOR" in self.parts or counted or self.use is Use.ANCHOR
-        sole = role in _ONE_OF_A_KIND or (role is Role.LIST and not self.use.expected)
-        if role is None or role is Role.TOAST or not (narrowed or sole):
-            if role is None and not (self.article or ordinal) and not self.use.expected:
-                raise Misfit
-            raise vague(self.text, self.words)
-        if not (self.article or narrowed or role is Role.FIELD) or first.key in ("box", "bar"):
-            raise Misfit
-
-    def check_unquoted(self, ordinal: int | None) -> None:
-        if self.rule == "identified":
-            if len(self.name) > 1 or self.name[0].inset or is_capitalised(self.run("_WITH_ID")[0]):
-                raise Misfit
-            return
-        if self.rule == "labelled" and (not self.kinds or is_prose(self.name[0])):
-            raise Misfit
-        if self.rule == "labelled" and is_capitalised(self.words[0]):
-            raise Misfit
-        has_role = "ROLE" in self.parts or bool(self.kinds and not is_prose(self.name[0]))
-        self.check_not_generic()
-        plural = has_role and self.words[self.kinds[-1].end - 1].key.endswith("s")
-        sure = (has_role and not plural) or self.use is Use.FIELD
-        check_name(self.text, self.name, self.use, has_role=sure)
-        described = is_prose(self.name[0]) and not has_role
-        if self.article == "a" and not (self.use.expected and has_role):
-            raise vague(self.text, self.words)
-        if described and (self.use.expected or (ordinal and self.use is Use.TOUCH)):
-            raise vague(self.text, self.words)
-
-    def check_not_generic(self) -> None:
-        """`the message` and `the 2nd option` say only what sort of thing is meant."""
-        known, words = synonyms(), [(word.text,) for word in self.name]
-        if self.use is Use.TOUCH and not self.kinds and words[-1][0] not in _LANDMARKS:
-            sort = words[-1] in known["NOUN"] or words[-1] in known["ROLE"]
-            if sort and all(word in known["ORDINAL"] for word in words[:-1]):
-                raise vague(self.text, self.words)
-        elif len(words) == 1 and words[0] in known["ORDINAL"]:
-            raise Misfit
-
-    def near(self) -> tuple[Relation, Target]:
-        meaning, words = self.parts["RELATION"][0].meaning, self.run("ANCHOR")
-        if is_capitalised(self.run("RELATION")[0]) or words[0].key in guards().prepositions:
-            raise Misfit
-        if self.depth >= MOST_ANCHORS:
-            why = f"A target can be placed by at most {MOST_ANCHORS} others."
-            raise needs_quotes(self.text, self.words, why)
-        anchor = read_target(self.text, words, Use.ANCHOR, self.depth + 1)
-        bare = not (anchor.article or anchor.noun or anchor.target.quoted)
-        open_ended = not (self.quoted or self.kinds)
-        if open_ended and meaning in ("in", "of") and self.name[-1].key in _PARTICLE_VERBS:
-            raise Misfit
-        if open_ended and bare and (meaning == "of" or is_prose(words[0]) or self.use.expected):
-            raise Misfit
-        if open_ended and anchor.noun and not (anchor.article or anchor.target.quoted):
-            if self.article or anchor.kind not in _LOOSE_ROLES:
-                raise Misfit
-        if words[0].kind == NUMBER and (words[-1].key,) in synonyms()["UNIT"]:
-            raise Misfit
-        if meaning != "of":
-            return Relation(meaning), anchor.target
-        if not anchor.name or is_prose(anchor.name[0]) or (open_ended and anchor.article):
-            raise Misfit
-        holds = anchor.target.role in _LOOSE_ROLES
-        return Relation.IN if holds else Relation.NEXT_TO, anchor.target
+def _near(phrase: Phrase, depth: int) -> tuple[Relation, Target]:
+    """`next to Milk`. After a bare name, `in`, `of` and the like are as often more of the name."""
+    meaning, words = phrase.parts["RELATION"][0].meaning, phrase.run("ANCHOR")
+    if is_capitalised(phrase.run("RELATION")[0]) or words[0].key in guards().prepositions:
+        raise Misfit
+    if depth >= MOST_ANCHORS:
+        why = f"A target can be placed by at most {MOST_ANCHORS} others."
+        raise needs_quotes(phrase.text, phrase.words, why)
+    anchor = read_target(phrase.text, words, Use.ANCHOR, depth + 1)
+    bare = not (anchor.article or anchor.noun or anchor.target.quoted)
+    open_ended = not (phrase.quoted or phrase.kinds)
+    if open_ended and meaning in ("in", "of") and phrase.name[-1].key in guards().particle_verbs:
+        raise Misfit
+    if open_ended and bare and (meaning == "of" or is_prose(words[0]) or phrase.use.expected):
+        raise Misfit
+    shares_role = anchor.noun and not (anchor.article or anchor.target.quoted)
+    if open_ended and shares_role and (phrase.article or anchor.kind not in LOOSE_ROLES):
+        raise Misfit
+    if words[0].kind == NUMBER and (words[-1].key,) in synonyms()["UNIT"]:
+        raise Misfit
+    if meaning != "of":
+        return Relation(meaning), anchor.target
+    if not anchor.name or is_prose(anchor.name[0]) or (open_ended and anchor.article):
+        raise Misfit
+    holds = anchor.target.role in LOOSE_ROLES
+    return Relation.IN if holds else Relation.NEXT_TO, anchor.target

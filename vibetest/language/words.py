@@ -47,6 +47,13 @@ class Guards(Struct, frozen=True):
     closers: frozenset[str]
     other_apps: frozenset[str]
     permissions: frozenset[str]
+    controls: frozenset[str]
+    shown_as: frozenset[str]
+    landmarks: frozenset[str]
+    bars: frozenset[str]
+    surfaces: frozenset[str]
+    not_fields: frozenset[str]
+    particle_verbs: frozenset[str]
     verbs: frozenset[str]
 
 

@@ -5,7 +5,7 @@ import re
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import is_prose
 from vibetest.language.refusals import Misfit
-from vibetest.language.rules.presence import negated
+from vibetest.language.rules.verbs import negated
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards
 from vibetest.model import steps as s

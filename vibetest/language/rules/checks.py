@@ -6,7 +6,7 @@ from vibetest.language import values
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_capitalised
 from vibetest.language.refusals import Ambiguous, Misfit
-from vibetest.language.rules.presence import check_not_text, check_subject, negated
+from vibetest.language.rules.verbs import check_not_text, check_subject, negated
 from vibetest.model import checks as c
 from vibetest.model.steps import Step
 from vibetest.model.targets import Relation, Role, Target
@@ -75,7 +75,9 @@ def compare(clause: Clause) -> Step:
         check_subject(clause, "COMPARISON")
         if is_capitalised(clause.run("COMPARISON")[0]) and not clause.run("VALUE")[0].inset:
             raise Misfit
-    elif "BE" not in clause:
+    elif "BE" in clause:
+        check_subject(clause, "BE")
+    else:
         raise Misfit
     comparison, unequal = _comparison(clause, ranged="UPPER" in clause)
     numeric = comparison not in _TEXTUAL or "TOLERANCE" in clause
@@ -92,14 +94,6 @@ def _tolerance(clause: Clause) -> c.Expected | None:
     if "TOLERANCE" in clause and clause.run("TOLERANCE")[-1].key.isalpha():
         raise Misfit
     return _amount(clause, "TOLERANCE")
-
-
-@rule
-def equals(clause: Clause) -> Step:
-    if "BE" not in clause:
-        raise Misfit
-    check_subject(clause, "BE")
-    return compare(clause)
 
 
 @rule

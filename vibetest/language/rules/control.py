@@ -1,10 +1,13 @@
 """Waiting, remembering, hooks and people."""
 
+from itertools import pairwise
+
 from vibetest.language.asides import check_aside
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use
 from vibetest.language.refusals import Misfit
-from vibetest.language.rules.presence import negations
+from vibetest.language.rules.verbs import negations
+from vibetest.language.words import guards
 from vibetest.model import steps as s
 
 
@@ -23,14 +26,17 @@ def pause(clause: Clause) -> s.Step:
 def wait_for(clause: Clause) -> s.Step:
     if "NEVER" in clause or len(clause.parts.get("AMOUNT", ())) > 1 or negations(clause) > 1:
         raise Misfit
-    if " to " in clause.said("TARGET") and "VISIBLE" not in clause:
+    said = pairwise(word.key for word in clause.run("TARGET"))
+    if any(word == "to" and (verb == "be" or verb in guards().verbs) for word, verb in said):
         advice = (
             'Wait for something to show or to go: Wait for "Done", Wait for "Loading" to go away.'
         )
         raise clause.unclear("Only a name can be waited for.", "TARGET", advice)
     gone = bool(negations(clause)) != (clause.meaning("VISIBLE") == "no")
     seconds = clause.seconds("AMOUNT")
-    return s.WaitFor(clause.awaited(Use.ABSENT if gone else Use.SEEN), gone, seconds)
+    target = clause.target(Use.ABSENT if gone else Use.SEEN)
+    clause.unmark_expected()
+    return s.WaitFor(target, gone, seconds)
 
 
 @rule

@@ -1,7 +1,7 @@
 """The phone itself."""
 
 from vibetest.language.clause import Clause, rule
-from vibetest.language.refusals import Misfit
+from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.tokens import written
 from vibetest.language.words import guards
 from vibetest.model import steps as s
@@ -43,7 +43,8 @@ def location(clause: Clause) -> s.Step:
     for degrees, most in ((latitude, 90), (longitude, 180)):
         if "<" not in degrees and not _within(degrees, most):
             advice = "Give the latitude and the longitude in degrees: 51.5, -0.12."
-            raise clause.unclear(f"{degrees} isn't on the globe.", "NUMBER", advice)
+            position = clause.run("NUMBER")[0].start
+            raise Ambiguous(f"{degrees} isn't on the globe.", position, advice)
     return s.Location(latitude, longitude)
 
 

@@ -9,8 +9,6 @@ from vibetest.language.words import guards
 from vibetest.model import steps as s
 from vibetest.model.targets import Role, Target
 
-_NOT_FIELDS = frozenset({"cache", "history", "data", "cookies", "cart", "storage", "notifications"})
-
 
 def _field(clause: Clause, index: int = 0) -> Target | None:
     """The field that a step names. None leaves it to the focus, so no place may be dropped."""
@@ -59,7 +57,7 @@ def paste(clause: Clause) -> s.Step:
 @rule
 def clear(clause: Clause) -> s.Step:
     field = _field(clause)
-    if field and not (field.quoted or field.role) and field.name.split()[-1] in _NOT_FIELDS:
+    if field and not (field.quoted or field.role) and field.name.split()[-1] in guards().not_fields:
         advice = "Clear empties a field. For anything else, write the taps that do it."
         raise clause.unclear(f"“{field.name}” doesn't sound like a field.", "TARGET", advice)
     return s.Clear(field)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
-from vibetest.language.rules.presence import negations
+from vibetest.language.rules.verbs import asks_for_absence
 from vibetest.language.tokens import NUMBER
 from vibetest.language.words import guards
 from vibetest.model import checks
@@ -27,7 +27,7 @@ def tap(clause: Clause) -> list[s.Step]:
 
 @rule
 def path(clause: Clause) -> list[s.Step]:
-    """`Go to Settings > About`, or `Open the Orders tab`. Other places need their taps spelt out."""
+    """`Go to Settings > About`, or `Open the Orders tab`. Other places need their taps."""
     found = clause.listed(Use.TOUCH, joins=">")
     if len(found) == 1 and found[0].target.role is not Role.TAB:
         raise Misfit
@@ -114,7 +114,7 @@ def _container(clause: Clause) -> Target | None:
 
 
 def _sought(clause: Clause) -> Target:
-    if negations(clause) or clause.meaning("VISIBLE") == "no":
+    if asks_for_absence(clause):
         raise Misfit
     if clause.said("TARGET").removeprefix("the ") in ("top", "bottom", "end", "left", "right"):
         raise Misfit

@@ -1,0 +1,116 @@
+"""The words around a name that say what kind of thing it is, and which of several."""
+
+from vibetest.language.names import Use, is_capitalised, is_prose, vague
+from vibetest.language.parts import Part, Reading
+from vibetest.language.refusals import Misfit, Unclear
+from vibetest.language.tokens import NUMBER, Token, written
+from vibetest.language.words import NUMBER_WORDS, guards
+from vibetest.model.targets import Role
+
+LOOSE_ROLES = {Role.ITEM, Role.DIALOG, Role.GROUP, Role.IMAGE, Role.HEADING, Role.LIST}
+"""People say these of things that a tree calls otherwise, so they seldom narrow a name."""
+_ONE_OF_A_KIND = {Role.FIELD, Role.SWITCH, Role.CHECKBOX, Role.SLIDER, Role.PICKER, Role.SPINNER}
+
+
+class Phrase:
+    """One reading of a phrase by grammar/target.lark."""
+
+    def __init__(self, text: str, words: list[Token], reading: Reading, use: Use) -> None:
+        self.text, self.words, self.use = text, words, use
+        self.rule, self.parts = reading.rule, reading.parts
+        self.name = self.run("QUOTE") or self.run("NAME")
+        self.quoted = "QUOTE" in self.parts
+        self.article = self.parts["ARTICLE"][0].meaning if "ARTICLE" in self.parts else ""
+        self.kinds: list[Part] = [*self.parts.get("NOUN", ()), *self.parts.get("ROLE", ())]
+
+    def run(self, terminal: str) -> list[Token]:
+        parts = self.parts.get(terminal)
+        return self.words[parts[0].start : parts[0].end] if parts else []
+
+    def role(self) -> tuple[Role | None, str]:
+        if not self.kinds:
+            return None, ""
+        _, start, end, meaning = self.kinds[-1]
+        words = self.words[start:end]
+        if not self.quoted and self.rule in ("named", "role_first") and not self.is_role(words):
+            raise Misfit
+        if words[-1].key in ("box", "bar") and "ROLE" not in self.parts and not self.is_box():
+            meaning = "any"
+        return (None if meaning == "any" else Role(meaning)), written(self.text, words).lower()
+
+    def is_box(self) -> bool:
+        return self.use is Use.FIELD or bool(
+            self.name and self.name[-1].key.strip('"') in guards().bars
+        )
+
+    def is_role(self, words: list[Token]) -> bool:
+        """Whether words beside an unquoted name tell its kind, or are more of the name."""
+        capital = is_capitalised(words[0])
+        if self.rule == "role_first":
+            if self.name[0].kind == NUMBER:
+                return words[0].text == "button"
+            if is_prose(self.name[0]):
+                return words[0].text in guards().controls and not self.article
+            return not capital and bool(self.article or "ROLE" in self.parts)
+        if "ROLE" in self.parts:
+            if self.article or words[-1].key in guards().controls:
+                return True
+            verb = len(self.name) == 1 and self.name[0].key in guards().verbs
+            object_of_verb = verb and words[-1].key in ("row", "cell", "label")
+            return not (capital or object_of_verb or words[-1].key == "options")
+        if words[0].key in ("box", "boxes", "bar"):
+            return self.is_box()
+        if words[-1].key in ("screen", "page") and self.use is not Use.TOUCH:
+            return not is_prose(self.name[0])
+        introduced = self.article or self.use is Use.ANCHOR
+        if not introduced and not (self.use.expected and words[-1].key in guards().shown_as):
+            return False
+        return not (capital or is_prose(self.name[0]) or self.name[0].kind == NUMBER)
+
+    def ordinal(self) -> int | None:
+        if "ORDINAL" in self.parts:
+            if self.name and self.name[0].key == "name":
+                raise Misfit
+            if "NUMBER" in self.parts or (is_capitalised(self.run("ORDINAL")[0]) and self.name):
+                raise Misfit
+            return int(self.parts["ORDINAL"][0].meaning)
+        if "NUMBER" not in self.parts:
+            return None
+        number = self.run("NUMBER")[0].text
+        number = NUMBER_WORDS.get(number, number)
+        if not (self.kinds or self.quoted) or not number.isdecimal() or not 0 < int(number) < 1e6:
+            raise Misfit
+        return int(number)
+
+    def check_descriptors(self) -> None:
+        """`the error message "…"`: words before a quoted name may only say what sort it is."""
+        guard, words = guards(), self.run("WORDS")
+        for word in words:
+            opens_line = word is self.words[0] and self.use.expected
+            if word.inset or not (word.text.islower() or opens_line) or word.key in ("a", "an"):
+                raise Misfit
+            if word.key in guard.prepositions or word.key in guard.vague or word.key == "the":
+                raise Misfit
+            if word.key in guard.verbs and not self.kinds:
+                raise Misfit
+            looks = word.key in guard.looks and self.use is not Use.TOUCH
+            matters = looks or word.key in guard.changers | guard.qualifiers | guard.claims
+            if matters or word.key in guard.joints or word.key in NUMBER_WORDS:
+                advice = "Leave it out, or make it a step of its own."
+                raise Unclear(f"“{word.text}” can't be followed here.", word.start, advice)
+            if not word.key.replace("-", "").replace("'", "").isalpha():
+                raise Misfit
+
+    def check_nameless(self, role: Role | None, ordinal: int | None) -> None:
+        first = self.words[self.kinds[0].start]
+        if is_capitalised(first):
+            raise Misfit
+        counted = self.words[self.kinds[0].end - 1].key.endswith("s") and self.use is Use.SUBJECT
+        narrowed = ordinal or "ANCHOR" in self.parts or counted or self.use is Use.ANCHOR
+        sole = role in _ONE_OF_A_KIND or (role is Role.LIST and not self.use.expected)
+        if role is None or role is Role.TOAST or not (narrowed or sole):
+            if role is None and not (self.article or ordinal) and not self.use.expected:
+                raise Misfit
+            raise vague(self.text, self.words)
+        if not (self.article or narrowed or role is Role.FIELD) or first.key in ("box", "bar"):
+            raise Misfit

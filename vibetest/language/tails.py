@@ -1,0 +1,129 @@
+"""What follows a step: a repeat, a time, a condition, a platform, or words to leave out."""
+
+from msgspec.structs import replace
+
+from vibetest.language import asides, grammar, values
+from vibetest.language.clause import Clause
+from vibetest.language.names import Use, is_capitalised
+from vibetest.language.parts import Reading
+from vibetest.language.refusals import Ambiguous, Misfit
+from vibetest.language.rules.verbs import asks_for_absence
+from vibetest.language.tokens import Token
+from vibetest.language.words import synonyms
+from vibetest.model import checks as c
+from vibetest.model import steps as s
+from vibetest.model.platforms import Platform
+from vibetest.model.targets import Target
+
+MOST_REPEATS = 100
+_DROPPED = frozenset({"place", "setting", "purpose", "remark", "manner"})
+_INSEPARABLE = {("try", "again"), ("show", "again"), ("next", "to"), ("adjacent", "to")}
+
+
+def apply_tail(clause: Clause, extra: Reading, steps: list[s.Step], checks: bool) -> list[s.Step]:
+    tail = Clause(clause.text, clause.words, extra, previous=last_target(steps))
+    words = clause.words[extra.sequence[0].start : extra.sequence[-1].end]
+    if extra.rule != "setting":
+        _check_parted(clause, extra, words, checks)
+    if extra.rule in _DROPPED:
+        _check_dropped(tail, checks)
+        clause.mark(words, "noise")
+        return steps
+    match extra.rule:
+        case "times":
+            steps = _repeated(clause, tail, steps)
+        case "within":
+            if not all(isinstance(step, c.Check | s.WaitFor) for step in steps):
+                raise Misfit
+            seconds = tail.seconds()
+            steps = [replace(step, seconds=seconds) for step in steps]
+        case "on_screen":
+            steps = [replace(step, on_screen=True) for step in steps] if checks else steps
+        case "provided":
+            steps = [conditional(tail, steps)]
+        case "platform":
+            steps = [s.OnPlatform((Platform(tail.meaning("PLATFORM")),), tuple(steps))]
+    tail.mark_keywords()
+    clause.spans += tail.spans
+    return steps
+
+
+def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bool) -> None:
+    """A tail that touches unquoted words is cut from them only where that loses nothing."""
+    start = extra.sequence[0].start
+    slot = next((part for part in clause.reading.sequence if part.end == start), None)
+    last = clause.words[start - 1]
+    if slot is None or slot.terminal not in grammar.SLOTS or last.inset:
+        return
+    if is_capitalised(words[0]) or (last.key, words[0].key) in _INSEPARABLE:
+        raise Misfit
+    closed = (last.text,) in synonyms()["ROLE"]
+    if words[0].key == "once" and not (closed or checks):
+        raise Misfit
+    if slot.terminal in ("VALUE", "UPPER", "TOLERANCE"):
+        literal = values.is_amount(clause.text, clause.words[slot.start : slot.end])
+        if extra.rule == "remark" or (extra.rule in _DROPPED and not literal):
+            raise Misfit
+    elif checks and extra.rule in ("purpose", "remark", "manner") and not closed:
+        if is_capitalised(clause.words[slot.start]) or extra.rule != "manner":
+            raise Misfit
+    elif extra.rule == "platform" and not closed and "only" not in [word.key for word in words]:
+        advice = "Put the name in quotes, or start the line with On Android, On iOS or On the web."
+        raise Ambiguous("This could be a platform or part of the name.", words[0].start, advice)
+
+
+def _check_dropped(tail: Clause, checks: bool) -> None:
+    match tail.reading.rule:
+        case "place" | "setting":
+            asides.check_place(tail.run("ASIDE"), narrows=tail.reading.rule == "place")
+        case "purpose":
+            asides.check_purpose(tail.run("ASIDE"))
+        case "remark":
+            asides.check_remark(tail.run("ASIDE"), on_a_check=checks)
+
+
+def _repeated(clause: Clause, tail: Clause, steps: list[s.Step]) -> list[s.Step]:
+    words = tail.run("REPEATS" if "REPEATS" in tail else "OFTEN")
+    times = tail.meaning("OFTEN") or values.number(words[0])
+    step = steps[0]
+    if isinstance(step, c.See) and len(steps) == 1:
+        clause.unmark_expected()
+        if "REPEATS" in tail:
+            clause.mark(words, "expected")
+        expected = c.Expected(times)
+        return [c.Count(step.target, c.Comparison.EQUALS, expected, negated=step.negated)]
+    if isinstance(step, c.Check | s.IfAppears | s.OnPlatform):
+        raise Misfit
+    if len(steps) > 1:
+        raise Ambiguous("This doesn't say what is repeated.", words[0].start, "Use two lines.")
+    if not times.isdecimal() or not 0 < int(times) <= MOST_REPEATS:
+        advice = f"Give a whole number from 1 to {MOST_REPEATS}, written in the line itself."
+        raise Ambiguous(f"A step can't be repeated {times} times.", words[0].start, advice)
+    return steps * int(times)
+
+
+def conditional(clause: Clause, steps: list[s.Step]) -> s.Step:
+    """Put steps under the condition of an `If`."""
+    position = clause.run("_IF")[0].start
+    if _holds_check(steps):
+        advice = "Put the check on its own line. For one platform, start it with On Android."
+        raise Ambiguous("An If can't hold a check: it might be skipped.", position, advice)
+    if asks_for_absence(clause):
+        advice = 'Write what to do when something shows: If "Rate us" appears, tap Later.'
+        raise Ambiguous("An If can only ask whether something appears.", position, advice)
+    target = clause.target(Use.TOUCH) if "TARGET" in clause else clause.previous
+    if target is None:
+        raise Misfit
+    return s.IfAppears(target, tuple(steps))
+
+
+def _holds_check(steps: list[s.Step]) -> bool:
+    return any(
+        isinstance(step, c.Check) or _holds_check(list(getattr(step, "steps", ())))
+        for step in steps
+    )
+
+
+def last_target(steps: list[s.Step]) -> Target | None:
+    target: Target | None = getattr(steps[-1], "target", None)
+    return target
