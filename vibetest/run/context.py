@@ -73,6 +73,7 @@ class Context:
         self.touched_last = not isinstance(action, Command)
 
     def acted(self, before: Snapshot | None, *, expects_effect: bool = True) -> None:
+        self.album.discard()
         self.typed_on = None
         self.touched_last = False
         self.toasts.clear()

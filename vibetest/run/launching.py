@@ -29,9 +29,9 @@ class Launcher:
         run = self._run
         self._wipe()
         run.log.start_afresh()
-        acted = run.has_acted
-        run.act(step or steps.Restart(), None, expects_effect=False)
-        run.app, run.has_acted = run.device.info.app, acted
+        run.device.do(step or steps.Restart())
+        run.acted(None, expects_effect=False)
+        run.app = run.device.info.app
         self._due = self._wiped = False
         self._unused = self.should_be_running = True
 

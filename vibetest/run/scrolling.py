@@ -56,11 +56,7 @@ def travel(run: Context, container: Element, way: Direction) -> Iterator[Snapsho
             return
         view = further
         yield view
-    message = (
-        f"The list still went on after {MOST_SLIDES} scrolls, so its end can't be seen. "
-        'To judge only what shows, add "on screen" to the line.'
-    )
-    raise Endless.of(FailureType.TIMEOUT, message)
+    raise _endless()
 
 
 def explore(run: Context, arrived: Callable[[Snapshot], bool], first: Direction | None) -> bool:
@@ -79,16 +75,12 @@ def sweep(run: Context, container: Element, *, come_back: bool) -> list[Snapshot
     way = forward(container)
     from_start = len(list(travel(run, container, way.opposite)))
     views = [run.watcher.settled()]
-    while True:
-        count = len(views)
-        views += travel(run, container, way)
-        if len(views) > 4 * MOST_SLIDES:
-            raise Endless.of(FailureType.TIMEOUT, "The list keeps growing, so it has no end.")
-        # Reaching the end is what makes many lists fetch more.
-        grown = _after_quiet(run, views[-1]) if len(views) > count else None
-        if grown is None:
-            break
-        views.append(grown)
+    # Reaching the end is what makes many lists fetch more, so the end must stay the end.
+    while further := list(travel(run, container, way)):
+        views += further
+        if len(views) > MOST_SLIDES:
+            raise _endless()
+        views += filter(None, [_after_quiet(run, views[-1])])
     if come_back:
         back = travel(run, container, way.opposite)
         list(islice(back, max(len(views) - 1 - from_start, 0)) if from_start else back)
@@ -117,3 +109,11 @@ def _after_quiet(run: Context, view: Snapshot) -> Snapshot | None:
         if snapshot.began >= view.ended + run.settings.quiet:
             break
     return None
+
+
+def _endless() -> Failed:
+    message = (
+        f"The list still went on after {MOST_SLIDES} scrolls, so its end can't be seen. "
+        'To judge only what shows, add "on screen" to the line.'
+    )
+    return Endless.of(FailureType.TIMEOUT, message)

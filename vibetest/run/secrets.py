@@ -2,6 +2,7 @@
 
 import json
 import re
+from difflib import SequenceMatcher
 from typing import TypeVar, cast
 from urllib.parse import quote, quote_plus
 
@@ -11,6 +12,7 @@ from vibetest.model.screen import Screen
 from vibetest.model.targets import Role
 
 MASK = "•••"
+_TELLING = 4
 _PROSE = frozenset(
     {"text", "detail", "expected", "observed", "note", "message", "suggestions", "step"}
     | {"remembered", "failure", "failures", "lines"}
@@ -51,17 +53,22 @@ class Secrets:
         return value
 
     def shown_on(self, screen: Screen) -> list[str]:
-        """The pieces of text that give a secret away, reformatted or split over boxes too."""
+        """The pieces of text that give a secret away, reformatted, mangled or in boxes too."""
         if self._pattern is None:
             return []
         plain = [one for one in screen.elements if not one.masked]
         texts = [text for one in plain for text in (one.text, one.label, one.hint) if text]
         pieces = [piece for text in texts for piece in self._pattern.findall(text)]
-        boxes = [one for one in plain if len(one.text) == 1]
-        digits = "".join(one.text for one in boxes if one.role in (Role.FIELD, Role.TEXT))
-        return pieces + [
-            character for piece in self._pattern.findall(digits) for character in piece
-        ]
+        pieces += [one.text for one in plain if one.role is Role.FIELD and self._is_near(one.text)]
+        keys = "".join(one.text for one in plain if len(one.text) == 1)
+        return pieces + [key for piece in self._pattern.findall(keys) for key in piece]
+
+    def _is_near(self, text: str) -> bool:
+        """A field that lost a character or cut the rest off still gives most of a secret away."""
+        return len(text) >= _TELLING and any(
+            text in secret or SequenceMatcher(None, text[: 2 * len(secret)], secret).ratio() > 0.8
+            for secret in self.values
+        )
 
 
 def _forms(secret: str) -> set[str]:
