@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec import structs
 
 from vibetest.model import steps
-from vibetest.model.checks import Check, Never
+from vibetest.model.checks import Check
 from vibetest.model.devices import AppState
 from vibetest.model.events import Status, StepEnded, StepStarted
 from vibetest.model.failures import Failed, Failure, FailureType
@@ -177,8 +177,6 @@ class Performer:
         step = planned.bound(run.values)
         if why := unsupported(step, run.device.info.platform):
             raise invalid(f"This can't be done here: {why}.")
-        if isinstance(step, Never):
-            raise invalid("This is watched for over a whole run, so it can't be tried alone.")
         return step
 
     def _shown_values(self) -> dict[str, str]:

@@ -69,7 +69,10 @@ class Session:
         return scenario.play(self._run, self._performer, plan, self.build)
 
     def perform(self, planned: Sequence[PlannedStep]) -> list[StepEnded]:
-        """Perform steps on the screen as it is, stopping at the first that fails."""
+        """Perform steps on the screen as it is, stopping at the first that fails.
+
+        `should never appear` speaks of a whole run, so here it is judged only at its own line.
+        """
         self._performer.ended, self._performer.failures = [], []
         self._performer.perform(list(enumerate(planned)))
         return self._performer.ended
