@@ -53,7 +53,7 @@ class Rect(NamedTuple):
         )
 
 
-class Element(Struct, frozen=True):
+class Element(Struct, frozen=True, gc=False):
     index: int
     """Its place in `Screen.elements`, where parents come before their children."""
     parent: int | None

@@ -58,7 +58,10 @@ def read_windows(nodes: list[Node], app: str) -> tuple[Rect, list[Window]]:
         for start, end in pairwise([*starts, len(nodes)])
     ]
     # The driver lists the topmost first, but other tools don't; a smaller window is the upper one.
-    return display, sorted(windows[::-1], key=lambda one: (one.sort.value, -one.rect.area))
+    return display, sorted(
+        (one for one in windows if not _is_glass(nodes, one, app)),
+        key=lambda one: (one.sort.value, -one.rect.area, -one.places.start),
+    )
 
 
 def _window(nodes: list[Node], places: range, display: Rect, app: str, *, alone: bool) -> Window:
@@ -83,6 +86,20 @@ def _window(nodes: list[Node], places: range, display: Rect, app: str, *, alone:
     return Window(places, rect, package, sort, sort is Sort.SYSTEM_DIALOG or framed)
 
 
+def _is_glass(nodes: list[Node], window: Window, app: str) -> bool:
+    """The system and accessibility tools keep empty windows over the screen."""
+    foreign = window.sort is Sort.APP and app not in ("", window.package)
+    return (
+        (foreign or window.sort is Sort.SYSTEM_DIALOG)
+        and len(window.places) < len(nodes) - 1
+        and not any(_has_words(nodes[place].facts) for place in window.places)
+    )
+
+
+def _has_words(facts: dict[str, str]) -> bool:
+    return bool(facts.get("text") or facts.get("content-desc"))
+
+
 def _is_system(package: str, fills: bool) -> bool:
     return bool(_SYSTEM.fullmatch(package)) or (package in _SERVICES and not fills)
 
@@ -93,5 +110,5 @@ def _keys(nodes: list[Node], places: range) -> Rect | None:
     if window.top > window.bottom // 4:
         return None
     keys = (nodes[place].facts for place in places)
-    tops = [bounds(key).top for key in keys if key.get("content-desc") or key.get("text")]
+    tops = [bounds(key).top for key in keys if _has_words(key)]
     return window._replace(top=min(tops, default=window.bottom))

@@ -36,7 +36,7 @@ def _has_leading_zero(typed: str) -> bool:
 
 
 def _with_separators(typed: str, shown: str) -> bool:
-    """A mask may swap one separator for another between digits, but never drop what is in a word."""
+    """A mask may swap the separators between digits, but never drop one from a word."""
     if not has_letters(typed) and not typed.startswith("-") and not set(typed) & set(".,"):
         typed = "".join(filter(str.isalnum, typed)) or typed
     place = 0

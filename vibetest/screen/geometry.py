@@ -17,7 +17,12 @@ def overlaps(a: Rect, b: Rect) -> bool:
 
 
 def encloses(outer: Rect, inner: Rect) -> bool:
-    return outer.clip(inner) == inner
+    return (
+        outer[0] <= inner[0]
+        and outer[1] <= inner[1]
+        and inner[2] <= outer[2]
+        and inner[3] <= outer[3]
+    )
 
 
 def span(rects: Iterable[Rect]) -> Rect:
@@ -85,11 +90,15 @@ def _around(rect: Rect, hole: Rect, thinnest: int) -> list[Rect]:
 
 def reading_order(things: Iterable[T], rect_of: Callable[[T], Rect]) -> list[T]:
     rows: list[list[T]] = []
+    line = NOWHERE  # The row's shortest box, since a tall one reaches into other rows.
     for thing in sorted(things, key=lambda thing: rect_of(thing).top):
-        if rows and same_row(rect_of(rows[-1][0]), rect_of(thing)):
+        rect = rect_of(thing)
+        if same_row(line, rect):
             rows[-1].append(thing)
+            line = min(line, rect, key=lambda box: box.height)
         else:
             rows.append([thing])
+            line = rect
     return [thing for row in rows for thing in sorted(row, key=lambda one: rect_of(one).left)]
 
 

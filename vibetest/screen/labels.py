@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Rect
 from vibetest.model.targets import Role
 from vibetest.screen.geometry import encloses, gaps, is_right_of, is_under, same_row, span
@@ -29,10 +30,16 @@ def controls_for(tree: Tree, label: Element, wanted: Wanted) -> list[Element]:
     near = [one for one in _near(tree, label) if tree.is_control(one) and wanted(one)]
     if over := [one for one in near if encloses(one.rect, label.rect) and one.role is Role.FIELD]:
         return over
-    if control and control.clickable and control.role in (Role.BUTTON, Role.TAB, Role.FIELD):
+    if label.role is Role.IMAGE or (control and acts_alone(tree, control)):
         return []
-    is_row = control is not None and control.clickable and control is not label
-    return _beside(tree, label, near) or ([] if is_row else _beneath(tree, label, near))
+    takes_taps = control is not None and control.clickable
+    return _beside(tree, label, near) or ([] if takes_taps else _beneath(tree, label, near))
+
+
+def acts_alone(tree: Tree, control: Element) -> bool:
+    """A button's words say what it does, and so label nothing around it."""
+    is_guess = tree.platform is Platform.IOS and not control.clickable
+    return tree.role_of(control) in (Role.BUTTON, Role.TAB, Role.FIELD) and not is_guess
 
 
 def is_aside(text: str) -> bool:
@@ -150,6 +157,9 @@ def _beneath(tree: Tree, label: Element, near: list[Element]) -> list[Element]:
     last = (between or [label])[0].rect
     if gaps(last, nearest.rect)[1] > 2 * min(last.height, nearest.rect.height):
         return []
+    is_centred = label.rect.left - nearest.rect.left > label.rect.height
+    if is_centred and (nearest.label or nearest.hint):
+        return []  # A title, over a field with a name of its own.
     either_side = nearest.role in TOGGLES
     if (either_side and _names_itself(nearest)) or any(
         (

@@ -99,11 +99,7 @@ def _ready(tree: Tree, target: Target, match: Match, purpose: Purpose) -> Found 
     if not shows(tree, element) and match.control and purpose is not Purpose.READ:
         cover = sight(tree, element).cover
         element = control if shows(tree, control) and cover is None else element
-    # Text goes into a field by its handle, so the keyboard is not in the way.
-    reachable = (
-        purpose is Purpose.TYPE and sight(tree, element).why is Why.KEYBOARD and element.focused
-    )
-    if not reachable and (unseen := out_of_sight(tree, target, element)):
+    if unseen := out_of_sight(tree, target, element):
         return unseen
     enabled = tree.is_enabled(element)
     if not enabled and purpose is not Purpose.READ:
@@ -111,9 +107,8 @@ def _ready(tree: Tree, target: Target, match: Match, purpose: Purpose) -> Found 
     rect = (
         sight(tree, control).rect if sight(tree, control).rect.area else sight(tree, element).rect
     )
-    point = rect.centre if reachable else aim(tree, element, control)
     as_seen = structs.replace(control, enabled=enabled, selected=is_selected(tree, element))
-    return Found(as_seen, point, rect)
+    return Found(as_seen, aim(tree, element, control), rect)
 
 
 def _scroller(tree: Tree, target: Target | None) -> Found | Refusal:

@@ -72,9 +72,13 @@ def _lesser(tree: Tree, inner: Match, outer: Match) -> Match:
 def _match(tree: Tree, element: Element, name: str) -> Match | None:
     on_phone = tree.platform is not Platform.WEB
     fits = []
-    for words, merged in ((element.text, False), (element.hint, True), (element.label, on_phone)):
+    for words, merged in (
+        (element.text, element.may_be_hint),
+        (element.hint, True),
+        (element.label, on_phone),
+    ):
         if words and (found := fit(words, name, merged=merged)) is not None:
-            is_value = not merged and words is element.text and element.role is Role.FIELD
+            is_value = element.role is Role.FIELD and words not in (element.hint, element.label)
             unsure = element.may_be_hint and not element.focused
             fits.append((Fit.VALUE if is_value and not unsure else found, words))
     if not fits:

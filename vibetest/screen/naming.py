@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Relation, Role, Target
 from vibetest.screen.geometry import gaps, reading_order, same_row
-from vibetest.screen.labels import captions_near, controls_for, words_of
+from vibetest.screen.labels import captions_near, controls_for, is_aside, words_of
 from vibetest.screen.locating import select
 from vibetest.screen.refusals import short_id
 from vibetest.screen.results import Entry, Purpose, Refusal
@@ -42,7 +43,9 @@ def outline(screen: Screen) -> list[Entry]:
     for one in reading_order([one for one in subjects if shows(tree, one)], lambda one: one.rect):
         target = name_of(one, screen)
         as_seen = structs.replace(one, role=tree.role_of(one))
-        entries.append(Entry(as_seen, target, _value(tree, one, target)))
+        value = _value(tree, one, target)
+        if target or (value.isprintable() and not any(map(tree.is_control, tree.inside(one)))):
+            entries.append(Entry(as_seen, target, value))
     return entries
 
 
@@ -79,9 +82,12 @@ def _targets(tree: Tree, element: Element, subject: Element) -> Iterator[Target]
     by_id = [Target(short_id(subject), by_id=True, quoted=True)] if subject.id else []
     yield from () if names else by_id
     base = by_name[0] if names else (by_id or [Target(role=said)])[0]
+    if not (names or subject.id or tree.is_control(subject)):
+        return
     yield from () if names else [base]
     for relation, anchor in _anchors(tree, subject):
-        yield structs.replace(base, relation=relation, anchor=anchor)
+        if anchor.name not in names:
+            yield structs.replace(base, relation=relation, anchor=anchor)
     yield from by_id if names else ()
     yield from (structs.replace(base, ordinal=nth + 1) for nth in range(_MOST_ORDINAL))
 
@@ -89,42 +95,53 @@ def _targets(tree: Tree, element: Element, subject: Element) -> Iterator[Target]
 def _names(tree: Tree, element: Element, subject: Element) -> Iterator[str]:
     """What is drawn comes first. A field's or a picker's value is never its name."""
     parts = [element, subject, *(_parts(tree, subject) if tree.is_control(subject) else ())]
-    if subject.role in INPUTS | TOGGLES:
-        captions = sorted(
-            captions_near(tree, subject), key=lambda one: (one.rect.top, one.rect.left)
-        )
-        labels = [
-            one
-            for one in captions
-            if has_letters(words_of(tree, one))
-            and controls_for(tree, one, lambda control: control.role is subject.role) == [subject]
-        ]
-        holds_value = subject.role in INPUTS or bool(labels)
-        parts = [one for one in parts if one is not subject or not holds_value]
-        parts = [*(() if subject.role is Role.PICKER else parts), *labels]
-        yield from (
-            words_of(tree, one) for one in parts if one.text and one.role is not Role.HEADING
-        )
-    else:
-        texts = [one.text for one in parts]
-        yield from sorted(texts, key=lambda text: not has_letters(text))
-    for words in (subject.label, subject.hint, *(one.label for one in parts)):
-        yield lines_of(words).partition("\n")[0]
+    labels = _labels(tree, subject) if subject.role in INPUTS | TOGGLES else []
+    if subject.role in INPUTS or labels:
+        parts = [one for one in parts if one is not subject and subject.role is not Role.PICKER]
+    names = [*labels, *(one.text for one in parts)]
+    spoken = [subject.label, subject.hint, *(one.label for one in parts)]
+    if tree.platform is Platform.IOS and subject.role not in INPUTS:
+        names.insert(0, subject.label)  # Its text is its value.
+    for words in sorted(
+        names + spoken, key=lambda words: (not has_letters(words), _is_prose(words))
+    ):
+        lines = sorted(lines_of(words).split("\n"), key=lambda line: not has_letters(line))
+        if len(lines[0]) > _LONGEST:
+            yield parts_of(lines[0], merged=True)[0][0]
+        yield lines[0]
+
+
+def _labels(tree: Tree, control: Element) -> list[str]:
+    def is_same(one: Element) -> bool:
+        return one.role is control.role
+
+    near = sorted(captions_near(tree, control), key=lambda one: gaps(one.rect, control.rect)[1])
+    return [
+        words
+        for one in near
+        if not is_aside(words := words_of(tree, one))
+        and controls_for(tree, one, is_same) == [control]
+    ][:1]
+
+
+def _is_prose(words: str) -> bool:
+    return len(words) > _LONGEST or (words.endswith(".") and words.count(" ") > 3)
 
 
 def _tidy(name: str) -> str:
+    """Without icons, or a label's colon. A glyph from an icon font is no name at all."""
     name = " ".join(name.split())
-    if len(name) > _LONGEST:
-        name = parts_of(name, merged=True)[0][0]
-    return (bare(name) if name[-1:] not in ".?!" else name).rstrip(" :：*") or name
+    tidy = (bare(name) if name[-1:] not in ".?!" else name).rstrip(" :：*") or name
+    return tidy if tidy.isprintable() else bare(tidy).strip(", ")
 
 
 def _anchors(tree: Tree, subject: Element) -> Iterator[tuple[Relation, Target]]:
     box = subject.rect
     texts = [one for one in captions_near(tree, subject) if has_letters(words_of(tree, one))]
     texts.sort(key=lambda one: (not same_row(one.rect, box), sum(gaps(one.rect, box))))
-    for one in texts[:3]:
+    rows = [one for one in tree.lineage(subject) if one is not subject and one.label][:1]
+    for one in [*rows, *texts[:3]]:
         name = _tidy(lines_of(words_of(tree, one)).partition("\n")[0])
-        if len(name) <= _LONGEST:
+        if 0 < len(name) <= _LONGEST:
             under = one.rect.top < box.top and not same_row(one.rect, box)
             yield Relation.BELOW if under else Relation.NEXT_TO, Target(name, quoted=True)

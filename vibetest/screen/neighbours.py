@@ -3,7 +3,7 @@
 from vibetest.model.screen import Element
 from vibetest.model.targets import Role
 from vibetest.screen.geometry import aligned, encloses, gaps, is_right_of, is_under, same_row
-from vibetest.screen.labels import captions_near, words_of
+from vibetest.screen.labels import acts_alone, captions_near, words_of
 from vibetest.screen.tree import Tree, once
 from vibetest.screen.words import bare, has_digits
 
@@ -71,15 +71,22 @@ def _texts(tree: Tree, label: Element) -> list[Element]:
     texts = [
         one
         for one in captions_near(tree, label)
-        if bare(words := words_of(tree, one)) not in ("", ":", "：", ">") and words != "|"
+        if bare(words := words_of(tree, one)) not in ("", ":", "：", ">")
+        and words != "|"
+        and tree.list_of(one) is tree.list_of(label)
     ]
     if control and (own := [one for one in texts if tree.within(one, control)]):
         return own
+    if control and acts_alone(tree, control):
+        return []
+    if control and control.clickable:
+        texts = [one for one in texts if same_row(one.rect, label.rect)]
+    takes_taps = control is not None and control.clickable
     return [
         one
         for one in texts
         if (holder := tree.control_of(one)) is None
-        or (control is None and holder.role not in (Role.ITEM, Role.TAB))
+        or (not takes_taps and holder.role not in (Role.ITEM, Role.TAB))
         or holder.role is Role.PICKER
     ]
 
@@ -129,6 +136,6 @@ def _is_a_label(tree: Tree, text: Element) -> bool:
     beside = text_beside(tree, text)
     if beside is None or has_digits(words) or not any(map(str.isalpha, words)):
         return False
-    return tree.control_of(beside) is tree.control_of(text) and (
-        has_digits(words_of(tree, beside)) or gaps(text.rect, beside.rect)[0] > text.rect.height
-    )
+    spreads = 2 * (beside.rect.right - text.rect.left) > tree.screen.rect.width
+    is_its_value = spreads or has_digits(words_of(tree, beside))
+    return is_its_value and tree.control_of(beside) is tree.control_of(text)

@@ -1,8 +1,9 @@
 """A phone's page source as a flat list of nodes, within limits."""
 
 import re
-from typing import NamedTuple
 from xml.parsers import expat
+
+from msgspec import Struct
 
 from vibetest.model.failures import Failed, FailureType
 
@@ -11,7 +12,7 @@ MOST_DEPTH = 500
 _SURROGATE_PAIR = re.compile(r"&#(5[56]\d{3});&#(5[67]\d{3});")
 
 
-class Node(NamedTuple):
+class Node(Struct, gc=False):
     tag: str
     facts: dict[str, str]
     parent: int
@@ -28,9 +29,10 @@ def read_nodes(source: str) -> list[Node]:
     open_nodes = [-1]
 
     def start(tag: str, facts: dict[str, str]) -> None:
+        place = len(nodes)
         nodes.append(Node(tag, facts, open_nodes[-1]))
-        open_nodes.append(len(nodes) - 1)
-        if len(nodes) > MOST_NODES:
+        open_nodes.append(place)
+        if place >= MOST_NODES:
             raise unreadable(f"it has more than {MOST_NODES:,} nodes")
         if len(open_nodes) > MOST_DEPTH + 1:
             raise unreadable(f"it is nested more than {MOST_DEPTH} deep")

@@ -47,7 +47,7 @@ def has_state(check: HasState, trees: list[Tree]) -> Judgement:
     words = {True: check.state.value, False: _OPPOSITES.get(check.state, f"not {check.state}")}
     expected = words[not check.negated]
     tree, found = _latest(
-        trees, lambda tree: _state(tree, reading_on(tree, check.target), check.state)
+        trees, lambda tree: state_of(tree, reading_on(tree, check.target), check.state)
     )
     if isinstance(found, Refusal):
         return refused(expected, found)
@@ -62,7 +62,8 @@ def _latest(trees: list[Tree], read: Callable[[Tree], T | Refusal]) -> tuple[Tre
     return next((pair for pair in answers if not isinstance(pair[1], Refusal)), answers[0])
 
 
-def _state(tree: Tree, target: Target, state: State) -> tuple[bool, Element] | Refusal:
+def state_of(tree: Tree, target: Target, state: State) -> tuple[bool, Element] | Refusal:
+    """Whether the target is in this state, and the element that says so."""
     if state is State.EMPTY:
         reading = read_value(tree, target)
         return (
@@ -97,6 +98,9 @@ def _switched(tree: Tree, target: Target) -> tuple[bool, Element] | Refusal:
     reading = read_value(tree, target)
     if not isinstance(reading, Refusal) and fold(reading.text) in ("on", "off"):
         return fold(reading.text) == "on", reading.source
+    chosen = state_of(tree, target, State.SELECTED)
+    if not isinstance(chosen, Refusal) and chosen[0]:
+        return chosen  # A button drawn as a checkbox says so only by being selected.
     if isinstance(match, Refusal):
         return match
     return refuse(Why.UNSUITABLE, f"the screen doesn't say whether {called(target)} is on or off.")

@@ -64,8 +64,9 @@ def _handles(nodes: list[Node]) -> list[str]:
     """By bounds, so that a handle to something that has moved finds nothing, not its neighbour."""
     counts: dict[str, int] = {}
     handles = []
-    for tag, facts, _ in nodes:
-        path = f'//{tag}[@bounds="{facts["bounds"]}"]' if "bounds" in facts else f"//{tag}"
+    for node in nodes:
+        box = node.facts.get("bounds")
+        path = f'//{node.tag}[@bounds="{box}"]' if box else f"//{node.tag}"
         counts[path] = count = counts.get(path, 0) + 1
         handles.append(f"({path})[{count}]")
     return handles
@@ -90,18 +91,21 @@ def _element(
 ) -> Element:
     get = node.facts.get
     kind, id = get("class", node.tag), get("resource-id", "")
-    text, label, hint = get("text", ""), get("content-desc") or get("tooltip-text", ""), ""
+    text, label = get("text", ""), get("content-desc") or get("tooltip-text", "")
+    hint, checked = get("hint", ""), get("checked") == "true"
     role = _role_of(kind)
     clickable = get("clickable") == "true" and role is not Role.LIST
     masked = get("password") == "true"
     if role is Role.FIELD:
-        hint = get("hint", "")
         if get("showing-hint", "true" if text == hint else "") == "true":
             text, hint = "", hint or text
         text = "•" * len(text) if masked else text
-    elif text and (role in (Role.IMAGE, Role.LIST) or (role is Role.GROUP and not is_leaf)):
-        # A web view gives accessible names and its page's title as text, though they aren't drawn.
-        text, label = "", "" if role is Role.LIST else label or text
+    elif kind.endswith("WebView"):
+        text = label = ""  # The page's title, which isn't drawn.
+    elif role is Role.TEXT and label and not text:
+        role = Role.IMAGE  # A toolbar's icon.
+    elif text and (role is Role.IMAGE or (role is Role.GROUP and not is_leaf)):
+        text, label = "", label or text  # A web view gives accessible names as text.
     if role is Role.GROUP:
         role = _role_of_view(node.facts, parent, is_leaf)
         clickable |= parent is not None and parent.kind.endswith(("ListView", "GridView"))
@@ -132,7 +136,7 @@ def _element(
         visible=(get("displayed") or get("visible-to-user")) != "false",
         enabled=get("enabled") != "false",
         clickable=clickable,
-        checked=get("checked") == "true" if get("checkable") == "true" else None,
+        checked=checked if checked or get("checkable") == "true" else None,
         selected=get("selected") == "true",
         focused=get("focused") == "true",
         masked=masked,

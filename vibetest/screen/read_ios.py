@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
+from operator import itemgetter
 
 from msgspec import structs
 
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Rect, Screen
 from vibetest.model.targets import Role
-from vibetest.screen.geometry import NOWHERE, SIDEWAYS, VERTICAL, overlaps, span
+from vibetest.screen.geometry import NOWHERE, SIDEWAYS, encloses, overlaps, scroll_axis, span
 from vibetest.screen.nodes import Node
 from vibetest.screen.words import split_tab, words_of_dialog
 
@@ -32,10 +34,11 @@ _PREFIX = "XCUIElementType"
 _ROLES = {_PREFIX + name: role for role, names in _TYPES.items() for name in names.split()}
 _TOGGLES = (Role.SWITCH, Role.CHECKBOX, Role.RADIO)
 _TAPPED = {Role.FIELD, Role.BUTTON, Role.LINK, Role.TAB, Role.PICKER, Role.ITEM, *_TOGGLES}
-_UNNAMED = (f"{_PREFIX}Application", f"{_PREFIX}Toolbar", f"{_PREFIX}TabBar")
+_UNNAMED = ("XCUIElementTypeApplication", "XCUIElementTypeToolbar", "XCUIElementTypeTabBar")
 _STATE = re.compile(r"(?:(?:checkbox|radio button|switch), )?(?:(1|checked)|0|unchecked)")
 _PERMISSION = re.compile(r"“.+” Would Like|Allow “.+”")
-_FARTHEST = 10**6
+_FARTHEST = 10**7
+_box = itemgetter("x", "y", "width", "height")
 
 
 def read_ios(nodes: list[Node]) -> Screen:
@@ -48,7 +51,7 @@ def read_ios(nodes: list[Node]) -> Screen:
         counts[node.tag] += 1
         if node.parent not in kept:
             continue
-        if node.tag == f"{_PREFIX}Keyboard" or node.facts.get("name") == "inputView":
+        if node.tag == "XCUIElementTypeKeyboard" or node.facts.get("name") == "inputView":
             keyboards.append(node)
         if node.tag == "AppiumAUT":
             kept[place] = None
@@ -63,23 +66,25 @@ def read_ios(nodes: list[Node]) -> Screen:
     frame = next((one.rect for one in elements if one.rect.area), NOWHERE)
     app = next((node.facts["bundleId"] for node in nodes[:2] if "bundleId" in node.facts), "")
     keyboard, dialog = _keyboard(keyboards, frame), _system_dialog(elements, app)
+    if keyboard:
+        _drop_suggestions(elements, keyboard, [kept.get(node.parent) for node in keyboards])
     return Screen(Platform.IOS, frame, tuple(elements), app, keyboard, dialog)
 
 
 def _is_furniture(node: Node) -> bool:
     """The status bar, the keyboard's keys and scroll bars say nothing about the app."""
-    if node.tag == f"{_PREFIX}Other" and node.facts.get("value", "").endswith("%"):
+    if node.tag == "XCUIElementTypeOther" and node.facts.get("value", "").endswith("%"):
         return "30" in (node.facts.get("width"), node.facts.get("height")) and (
             node.facts.get("accessible") != "true"
         )
-    return node.tag in (f"{_PREFIX}StatusBar", f"{_PREFIX}Keyboard", f"{_PREFIX}Key")
+    return node.tag in ("XCUIElementTypeStatusBar", "XCUIElementTypeKeyboard", "XCUIElementTypeKey")
 
 
 def _first_words(nodes: list[Node]) -> list[str | None]:
     """For each node, the first label inside it; None for a leaf."""
     inner: list[str | None] = [None] * len(nodes)
     for place in range(len(nodes) - 1, 0, -1):
-        _, facts, parent = nodes[place]
+        facts, parent = nodes[place].facts, nodes[place].parent
         words = facts.get("label") or facts.get("value") or inner[place]
         inner[parent] = words or inner[parent] or ""
     return inner
@@ -117,7 +122,7 @@ def _element(
     rect = _rect(node)
     if parent and parent.role is Role.ITEM and not overlaps(rect, parent.rect):
         rect = parent.rect  # A cell that is out of sight hasn't laid out its contents.
-    masked = node.tag == f"{_PREFIX}SecureTextField"
+    masked = node.tag == "XCUIElementTypeSecureTextField"
     return Element(
         index,
         parent.index if parent else None,
@@ -131,7 +136,7 @@ def _element(
         handle,
         visible=get("visible") != "false",
         enabled=get("enabled") != "false",
-        clickable=role in _TAPPED and node.tag != f"{_PREFIX}Other",
+        clickable=role in _TAPPED and node.tag != "XCUIElementTypeOther",
         checked=checked,
         selected=selected,
         focused=get("focused") == "true",
@@ -143,18 +148,18 @@ def _element(
 def _role(node: Node, parent: Element | None, inner: str | None) -> Role:
     role = _ROLES.get(node.tag, Role.GROUP)
     within = parent.kind.removeprefix(_PREFIX) if parent else ""
-    if node.tag == f"{_PREFIX}TextView" and (inner or within in ("TextView", "Link")):
+    if node.tag == "XCUIElementTypeTextView" and (inner or within in ("TextView", "Link")):
         return Role.TEXT
     if role is Role.BUTTON and within in ("TabBar", "SegmentedControl"):
         return Role.TAB
-    named_leaf = node.tag == f"{_PREFIX}Other" and not inner and node.facts.get("label")
+    named_leaf = node.tag == "XCUIElementTypeOther" and not inner and node.facts.get("label")
     if role is not Role.TEXT and not named_leaf:
         return role
     if within == "NavigationBar" or "Header" in node.facts.get("traits", ""):
         return Role.HEADING
     # React Native's touchables are plain views that a screen reader can stop on.
-    stops = named_leaf and node.facts.get("accessible") != "false"
-    return Role.BUTTON if stops else role
+    stops = named_leaf and within != "Table" and node.facts.get("accessible") != "false"
+    return Role.BUTTON if stops else Role.TEXT
 
 
 def _only_repeats(node: Node, role: Role, inner: str | None) -> bool:
@@ -167,13 +172,19 @@ def _only_repeats(node: Node, role: Role, inner: str | None) -> bool:
 def _rect(node: Node) -> Rect:
     facts = node.facts
     try:
-        x, y = int(float(facts["x"])), int(float(facts["y"]))
-        width, height = int(float(facts["width"])), int(float(facts["height"]))
-    except (KeyError, ValueError, OverflowError):
-        return NOWHERE
-    if max(abs(x), abs(y), width, height) > _FARTHEST:
+        x, y, width, height = map(_whole, _box(facts))
+    except (KeyError, ValueError):
         return NOWHERE
     return Rect(x, y, x + width, y + height)
+
+
+@lru_cache(4096)
+def _whole(written: str) -> int:
+    """XCUITest says 9.2e18 for "nowhere"."""
+    number = float(written)
+    if not abs(number) < _FARTHEST:
+        raise ValueError(written)
+    return int(number)
 
 
 def _finish_containers(elements: list[Element]) -> None:
@@ -183,12 +194,14 @@ def _finish_containers(elements: list[Element]) -> None:
         inside = reach.get(one.index, one.rect)
         if one.role is Role.LIST:
             wide = inside.width > one.rect.width + 8 and inside.height <= one.rect.height + 8
-            elements[one.index] = structs.replace(one, scrolls=SIDEWAYS if wide else VERTICAL)
-        if one.parent is not None and one.rect.area:
+            axis = SIDEWAYS if wide else scroll_axis(one.rect, [])
+            elements[one.index] = structs.replace(one, scrolls=axis)
+        if one.parent is not None and one.rect != NOWHERE:
             parent = elements[one.parent]
             extent = one.rect if one.role is Role.LIST else inside
-            if parent.rect.clip(extent) != extent:
-                reach[one.parent] = span([reach.get(one.parent, parent.rect), extent])
+            known = reach.get(one.parent, parent.rect)
+            if not encloses(known, extent):
+                reach[one.parent] = span([known, extent])
             if one.role in _TOGGLES and parent.role is Role.ITEM:
                 elements[one.parent] = structs.replace(parent, text="")
 
@@ -197,8 +210,20 @@ def _keyboard(parts: list[Node], frame: Rect) -> Rect | None:
     """It begins at its `inputView`, above the keys, and reaches the foot of the screen."""
     shown = [node for node in parts if node.facts.get("visible") != "false"]
     tops = [_rect(node).top for node in parts if overlaps(_rect(node), frame)]
-    has_keys = any(node.tag == f"{_PREFIX}Keyboard" for node in shown)
+    has_keys = any(node.tag == "XCUIElementTypeKeyboard" for node in shown)
     return frame._replace(top=min(tops)) if has_keys and tops else None
+
+
+def _drop_suggestions(
+    elements: list[Element], keyboard: Rect, holders: list[Element | None]
+) -> None:
+    """The words that a keyboard offers lie beside its keys, in a window of the system's."""
+    windows = [one.index for one in elements if one.kind == "XCUIElementTypeWindow"][1:]
+    last = min((one.index for one in holders if one), default=0)
+    start = max((index for index in windows if index <= last), default=len(elements))
+    for one in elements[start:]:
+        if one.rect.top >= keyboard.top:
+            elements[one.index] = structs.replace(one, rect=NOWHERE)
 
 
 def _system_dialog(elements: list[Element], app: str) -> str | None:

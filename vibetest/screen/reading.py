@@ -16,7 +16,7 @@ from vibetest.screen.results import Refusal, Why
 from vibetest.screen.selection import by_sight, candidates, narrowed, reading_on
 from vibetest.screen.sight import sight
 from vibetest.screen.tree import INPUTS, Tree, drawn_inside, tree_of
-from vibetest.screen.words import Fit, has_digits, lines_of, name_form, parts_of, runs_named
+from vibetest.screen.words import Fit, bare, has_digits, lines_of, name_form, parts_of, runs_named
 
 _NUMBER_FIRST = re.compile(r"[-+(]?[^\w\s]?\d")
 
@@ -121,16 +121,16 @@ def _reading(tree: Tree, match: Match, target: Target) -> Reading | None:
         return Reading(rest, control) if rest else None
     if not name:
         return _own(tree, element)
-    merged = match.words == element.label
-    if rest := _rest(match.words, name, merged=merged) or _after_name(match.words, name):
+    if rest := _rest(match.words, name, merged=match.words == element.label):
+        is_listed = re.search("[|•·]| - ", match.words) and ":" not in match.words
+        return Reading(rest, element, Claim.WEAK if is_listed else Claim.SOUND)
+    if rest := _after_name(match.words, name):
         return Reading(rest, element)
-    if match.words != element.text and element.role is not Role.IMAGE:
+    if match.words != element.text:
         own = _own(tree, element)
-        if own.text and name_form(own.text) != name and (own.text != lines_of(element.label)):
-            return Reading(
-                _rest(own.text, name, merged=False) or _after_name(own.text, name) or own.text,
-                element,
-            )
+        if name_form(bare(own.text)) not in ("", name) and own.text != lines_of(element.label):
+            rest = _rest(own.text, name, merged=False) or _after_name(own.text, name)
+            return Reading(rest or own.text, own.source)
     return _nearby(tree, match)
 
 
@@ -152,7 +152,7 @@ def _own(tree: Tree, element: Element) -> Reading:
 
 def _rest(words: str, name: str, *, merged: bool) -> str:
     """What a merged label says besides the name: up to the next label, line or bullet."""
-    parts = parts_of(words, merged=merged)
+    parts = [part for part in parts_of(words, merged=merged) if bare(part[0])]
     first, last = next(runs_named(parts, name), (0, len(parts) - 1))
     after = parts[last + 1 :]
     if not after:

@@ -70,12 +70,12 @@ def ambiguous(tree: Tree, target: Target, elements: list[Element]) -> Refusal:
         f"{called(target)} could be any of {len(elements)} things. "
         'Narrow it with a role, "the first", "next to", "below", "above" or "in".'
     )
-    places = ((one, tree.control_of(one) or one) for one in listed)
-    candidates = (
-        f"{describe(tree, one)} ({tree.role_of(holder)} at {one.rect.centre.x}, {one.rect.centre.y})"
-        for one, holder in places
-    )
-    return refuse(Why.AMBIGUOUS, message, tuple(candidates))
+    return refuse(Why.AMBIGUOUS, message, tuple(_candidate(tree, one) for one in listed))
+
+
+def _candidate(tree: Tree, element: Element) -> str:
+    role, (x, y) = tree.role_of(tree.control_of(element) or element), element.rect.centre
+    return f"{describe(tree, element)} ({role} at {x}, {y})"
 
 
 def out_of_sight(tree: Tree, target: Target, element: Element) -> Refusal | None:

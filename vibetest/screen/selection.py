@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from vibetest.model.screen import Element
 from vibetest.model.targets import Role, Target
+from vibetest.screen.fields import code_boxes
 from vibetest.screen.geometry import reading_order
 from vibetest.screen.labels import Wanted, controls_for
 from vibetest.screen.matching import Match, named
@@ -72,9 +73,20 @@ def choose(tree: Tree, target: Target, matches: list[Match], rank: Rank) -> Matc
     best = narrowed(tree, target, matches, rank)
     if isinstance(best, Refusal):
         return best
+    if first_box := _first_of_a_code(tree, best):
+        return first_box
     if len(best) == 1 or not sight(tree, best[0].element).in_play:
         return best[0]
     return ambiguous(tree, target, [one.element for one in best])
+
+
+def _first_of_a_code(tree: Tree, matches: list[Match]) -> Match | None:
+    """The boxes of a one-time code are one field, which starts at the first."""
+    if len(matches) < 2 or any(one.element.role is not Role.FIELD for one in matches):
+        return None
+    first = min(matches, key=lambda one: one.element.rect)
+    boxes = code_boxes(first.element, tree.screen)
+    return first if all(one.element in boxes for one in matches) else None
 
 
 def narrowed(tree: Tree, target: Target, matches: list[Match], rank: Rank) -> list[Match] | Refusal:
@@ -120,7 +132,8 @@ def by_sight(tree: Tree) -> Rank:
 
     def rank(match: Match) -> tuple[int, ...]:
         seen = sight(tree, match.element)
-        return not seen.in_play, not seen.in_play and seen.direction is None, match.fit
+        has_way = seen.in_play or seen.direction or seen.why is Why.KEYBOARD
+        return not seen.in_play, not has_way, match.fit
 
     return rank
 

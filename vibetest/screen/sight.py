@@ -56,7 +56,7 @@ def sight(tree: Tree, element: Element) -> Sight:
     keyboard = [tree.screen.keyboard] if tree.screen.keyboard else []
     clear = largest_free(rect, hidden + keyboard, thinnest)
     if clear is None or not element.visible:
-        return Sight(Why.KEYBOARD, rect)
+        return Sight(Why.KEYBOARD, rect, in_play=element.visible)
     return Sight(None, rect, clear)
 
 
@@ -86,7 +86,7 @@ def aim(tree: Tree, element: Element, control: Element) -> Point:
 
 
 def _wraps(tree: Tree, link: Element) -> bool:
-    """A link that wraps has a box over both whole lines. Only the start of the last is surely it."""
+    """A wrapped link's box spans both whole lines. Only the start of the last is surely it."""
     if tree.platform is Platform.WEB or link.parent is None or not tree.is_control(link):
         return False
     earlier = [one for one in tree.children[link.parent] if one.index < link.index]

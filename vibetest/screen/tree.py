@@ -14,6 +14,7 @@ T = TypeVar("T")
 TOGGLES = frozenset({Role.SWITCH, Role.CHECKBOX, Role.RADIO})
 INPUTS = frozenset({Role.FIELD, Role.PICKER, Role.SLIDER})
 _CONTROLS = TOGGLES | INPUTS | {Role.BUTTON, Role.LINK, Role.TAB}
+_UNDRAWN = (Role.FIELD, Role.SLIDER, Role.IMAGE)
 
 
 class Tree:
@@ -64,9 +65,10 @@ class Tree:
 
     def mentioning(self, phrase: str) -> list[Element]:
         """A quick first sieve: all that might hold the phrase."""
-        clue = max(fold(phrase).replace("'", " ").split(), key=len, default="")
-        pairs = zip(self.worded, self._spellings, strict=True)
-        return [one for one, spelling in pairs if clue in spelling]
+        pairs = list(zip(self.worded, self._spellings, strict=True))
+        for clue in fold(phrase).replace("'", " ").split()[:4]:
+            pairs = [pair for pair in pairs if clue in pair[1]]
+        return [one for one, _ in pairs]
 
     def lineage(self, element: Element) -> Iterator[Element]:
         """The element, then its ancestors from the nearest."""
@@ -105,9 +107,16 @@ class Tree:
             (one for one in self.lineage(element) if one.scrolls and one is not element), None
         )
 
+    def list_of(self, element: Element) -> Element | None:
+        """The list that it is in, even one too short to scroll."""
+        lists = (one for one in self.lineage(element) if one.scrolls or one.role is Role.LIST)
+        return next((one for one in lists if one is not element and not one.clickable), None)
+
     def is_control(self, element: Element) -> bool:
         if element.clickable or element.checked is not None:
             return True
+        if not element.enabled and element.role is Role.GROUP:
+            return self.platform is Platform.ANDROID  # Disabled, it may no longer be clickable.
         # Compose marks a view as a button by giving it an empty child of that class.
         return element.role in _CONTROLS and bool(
             element.role in INPUTS or element.text or element.label or self.children[element.index]
@@ -179,11 +188,11 @@ def is_backdrop(tree: Tree, element: Element) -> bool:
 
 @once
 def drawn_inside(tree: Tree, element: Element) -> list[Element]:
-    """The texts within it, leaving out what is typed in fields."""
+    """The texts within it, leaving out the values of fields, sliders and progress bars."""
     return [
         one
         for one in tree.inside(element)
-        if one.visible and one.role is not Role.FIELD and any(map(str.isalnum, one.text))
+        if one.visible and one.role not in _UNDRAWN and any(map(str.isalnum, one.text))
     ]
 
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 import msgspec
 
+from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role
 from vibetest.screen.geometry import VERTICAL
@@ -46,8 +47,8 @@ def _says_wait(element: Element) -> bool:
 
 
 def scrollers(screen: Screen) -> list[Found]:
-    """The lists to look through, the main one first. A pager's other pages are other screens."""
-    return [one for one in open_scrollers(tree_of(screen)) if not _is_pager(one, screen)]
+    """The lists to look through, the main one first."""
+    return [one for one in open_scrollers(tree_of(screen)) if not _is_swiped(one, screen)]
 
 
 def open_scrollers(tree: Tree) -> list[Found]:
@@ -61,7 +62,8 @@ def open_scrollers(tree: Tree) -> list[Found]:
     return [Found(boxes[key], key[0].centre, key[0]) for key in ranked]
 
 
-def _is_pager(found: Found, screen: Screen) -> bool:
+def _is_swiped(found: Found, screen: Screen) -> bool:
+    """A sideways swipe turns a pager's page, and may delete a row."""
     sideways = not set(found.element.scrolls) & set(VERTICAL)
-    fills = 2 * found.rect.area > screen.rect.area and screen.platform != "web"
-    return sideways and ("Pager" in found.element.kind or fills)
+    fills = 2 * found.rect.area > screen.rect.area and screen.platform is not Platform.WEB
+    return sideways and ("Pager" in found.element.kind or fills or found.element.clickable)

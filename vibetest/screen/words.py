@@ -85,8 +85,11 @@ def runs_named(parts: list[tuple[str, str]], name: str) -> Iterator[tuple[int, i
 
 def fit(text: str, name: str, *, merged: bool) -> Fit | None:
     """A merged label's title and each of its lines count as whole: they are drawn apart."""
-    if name_form(text) == name:
+    form = name_form(text)
+    if form == name:
         return Fit.WHOLE
+    if form.replace(" ", "").isalnum() and "\n" not in text:
+        return None
     parts = parts_of(text, merged=merged)
     fits = [
         Fit.WHOLE
