@@ -50,7 +50,7 @@ names = st.builds(
     ordinal=st.none() | st.sampled_from([1, 3, 12, -1]),
 )
 targets = names | st.builds(
-    structs.replace, names, relation=st.sampled_from(list(Relation)), anchor=names
+    structs.replace, names, relation=st.sampled_from(list(Relation)), anchor=names.filter(lambda one: one.role is not Role.TAB)
 )
 amounts = st.builds(c.Expected, st.sampled_from(["5", "-$1,200.50", "7.5%", "<n>", "?"]))
 quoted = st.builds(c.Expected, texts, st.just(True))

@@ -86,3 +86,11 @@ def test_a_named_row_is_a_neighbour_and_not_a_place():
     found = target("Delete in the Milk row")
     assert (found.name, found.relation) == ("Delete", Relation.IN)
     assert (found.anchor.name, found.anchor.role) == ("Milk", Role.ITEM)
+
+
+@pytest.mark.parametrize(
+    "line", ['Tap Edit in the "Billing" section', 'In the "Billing" section, tap Edit']
+)
+def test_a_named_section_narrows_wherever_it_stands(line):
+    (step,) = parse_line(line).steps
+    assert step.target.anchor == Target("Billing", quoted=True, role=Role.GROUP)

@@ -3,10 +3,12 @@
 from vibetest.language.completion import Completion, complete
 from vibetest.language.describe import describe
 from vibetest.language.line import Line, LineError, Span, SpanKind
-from vibetest.language.parse import parse_line
+from vibetest.language.parse import TODO, parse_line
 from vibetest.language.reading import reading
+from vibetest.language.renaming import mentions, rename_target
 
 __all__ = [
+    "TODO",
     "Completion",
     "Line",
     "LineError",
@@ -14,6 +16,8 @@ __all__ = [
     "SpanKind",
     "complete",
     "describe",
+    "mentions",
     "parse_line",
     "reading",
+    "rename_target",
 ]

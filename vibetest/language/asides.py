@@ -32,20 +32,25 @@ def _refusal(word: Token, why: str) -> Unclear:
     return Unclear(f"“{word.text}” {why} here.", word.start, advice)
 
 
-def check_place(words: list[Token], *, narrows: bool) -> None:
-    """`the top of the screen`. Where it `narrows`, a named list or section is kept as an anchor."""
-    guard = guards()
-    last = words[-1].key
-    if last not in guard.places or len(words) > _MOST_PLACE_WORDS:
+def is_place(words: list[Token]) -> bool:
+    """`the top of the screen`. A list, a section or a dialog with a name narrows a target instead."""
+    guard, last = guards(), words[-1].key
+    quoted = any(word.inset for word in words)
+    named = quoted or any(is_capitalised(word) for word in words[:-1])
+    narrows = (named and last in guard.containers) or (quoted and last in guard.overlays)
+    return last in guard.places and not narrows
+
+
+def check_place(words: list[Token]) -> None:
+    guard, last = guards(), words[-1].key
+    if not is_place(words):
         raise Misfit
-    if len(words) == 1 and last not in ("screen", "menu", "list", "top", "bottom", "toolbar"):
+    alone = last in ("screen", "menu", "list", "top", "bottom", "toolbar")
+    if len(words) > _MOST_PLACE_WORDS or (len(words) == 1 and not alone):
         raise Misfit
     for word in words:
         if word.text in guard.vague or (word.text in guard.prepositions and word.text != "of"):
             raise Misfit
-    named = any(word.inset or is_capitalised(word) for word in words[:-1])
-    if narrows and named and last in guard.containers:
-        raise Misfit
     check_aside([word for word in words if not (word.inset or is_capitalised(word))])
 
 

@@ -11,6 +11,8 @@ from vibetest.language.sentence import Sentence
 from vibetest.language.tokens import Token, lead_in, tokenize
 from vibetest.model.placeholders import PLACEHOLDER
 
+TODO = "TODO:"
+"""Opens a line that stands for a missing step. Unlike a comment, it stops the scenario running."""
 LONGEST_LINE = 4000
 MOST_TOKENS = 120
 _STRESSED = re.compile(
@@ -26,6 +28,10 @@ def parse_line(text: str, flows: tuple[str, ...] = ()) -> Line:
         return Line()
     if stripped[0] == "#":
         return Line(spans=(Span(len(text) - len(stripped), len(text), "comment"),))
+    if stripped.startswith(TODO):
+        advice = "Write the step in its place, or delete the line."
+        column = len(text) - len(stripped) + 1
+        return Line(error=LineError("This step is still to be written.", column, advice))
     try:
         return _read(text, flows)
     except Unclear as refusal:

@@ -6,8 +6,10 @@ from vibetest.language import asides, grammar, values
 from vibetest.language.clause import Clause
 from vibetest.language.names import Use, is_capitalised
 from vibetest.language.parts import Reading
+from vibetest.language.phrase import LOOSE_ROLES
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
+from vibetest.language.targets import inside
 from vibetest.language.tokens import Token
 from vibetest.language.words import synonyms
 from vibetest.model import checks as c
@@ -25,6 +27,9 @@ def apply_tail(clause: Clause, extra: Reading, steps: list[s.Step], checks: bool
     words = clause.words[extra.sequence[0].start : extra.sequence[-1].end]
     if extra.rule != "setting":
         _check_parted(clause, extra, words, checks)
+    elif not asides.is_place(tail.run("ASIDE")):
+        clause.mark(words, "target")
+        return [_within(step, tail) for step in steps]
     if extra.rule in _DROPPED:
         _check_dropped(tail, checks)
         clause.mark(words, "noise")
@@ -46,6 +51,14 @@ def apply_tail(clause: Clause, extra: Reading, steps: list[s.Step], checks: bool
     tail.mark_keywords()
     clause.spans += tail.spans
     return steps
+
+
+def _within(step: s.Step, setting: Clause) -> s.Step:
+    """`In the Billing section, tap Edit`."""
+    holder, target = setting.named(Use.ANCHOR, "ASIDE"), last_target([step])
+    if target is None or holder.kind not in LOOSE_ROLES or not holder.name:
+        raise Misfit
+    return replace(step, target=inside(target, holder.target))
 
 
 def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bool) -> None:
@@ -75,7 +88,7 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
 def _check_dropped(tail: Clause, checks: bool) -> None:
     match tail.reading.rule:
         case "place" | "setting":
-            asides.check_place(tail.run("ASIDE"), narrows=tail.reading.rule == "place")
+            asides.check_place(tail.run("ASIDE"))
         case "purpose":
             asides.check_purpose(tail.run("ASIDE"))
         case "remark":

@@ -49,6 +49,14 @@ def lengthened(target: Target, more: list[Target]) -> Target:
     return replace(target, longer=tuple(longer))
 
 
+def inside(target: Target, holder: Target) -> Target:
+    """The target, in each of its readings, narrowed to what the holder holds."""
+    if target.anchor:
+        raise Misfit
+    longer = tuple(inside(one, holder) for one in target.longer)
+    return replace(target, relation=Relation.IN, anchor=holder, longer=longer)
+
+
 def _quoted_name(token: Token) -> str:
     if not token.text.strip():
         raise Unclear("There is no name between these quotes.", token.start, "Write one.")
@@ -178,7 +186,11 @@ def _near(phrase: Phrase, depth: int) -> tuple[Relation, Target]:
         raise Misfit
     if meaning != "of":
         return Relation(meaning), anchor.target
-    if not anchor.name or is_prose(anchor.name[0]) or (open_ended and anchor.article):
+    if (
+        not anchor.name
+        or is_prose(anchor.name[0])
+        or (open_ended and anchor.article and not anchor.target.quoted)
+    ):
         raise Misfit
     holds = anchor.target.role in LOOSE_ROLES
     return Relation.IN if holds else Relation.NEXT_TO, anchor.target

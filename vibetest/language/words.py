@@ -42,6 +42,7 @@ class Guards(Struct, frozen=True):
     prepositions: frozenset[str]
     places: frozenset[str]
     containers: frozenset[str]
+    overlays: frozenset[str]
     machines: frozenset[str]
     hardware: frozenset[str]
     closers: frozenset[str]

@@ -7,9 +7,10 @@ from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_capitalised
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import check_not_text, check_subject, negated
+from vibetest.language.targets import inside
 from vibetest.model import checks as c
 from vibetest.model.steps import Step
-from vibetest.model.targets import Relation, Role, Target
+from vibetest.model.targets import Role, Target
 
 _TEXTUAL = (
     c.Comparison.EQUALS,
@@ -80,6 +81,9 @@ def compare(clause: Clause) -> Step:
     else:
         raise Misfit
     comparison, unequal = _comparison(clause, ranged="UPPER" in clause)
+    places = clause.said("COMPARISON") in ("above", "below", "under") and "_SEE" in clause
+    if places and clause.run("VALUE")[0].inset:
+        raise Misfit
     numeric = comparison not in _TEXTUAL or "TOLERANCE" in clause
     expected = (_amount(clause, "VALUE") if numeric else None) or clause.expected()
     if "TOLERANCE" in clause and comparison is not c.Comparison.EQUALS:
@@ -132,9 +136,9 @@ def count(clause: Clause) -> Step:
             raise Misfit
     if "OTHER" in clause:
         holder = clause.target(Use.ANCHOR, "OTHER")
-        if target.anchor or (named.noun.startswith("item") and holder.role is not Role.LIST):
+        if named.noun.startswith("item") and holder.role is not Role.LIST:
             raise Misfit
-        target = replace(target, relation=Relation.IN, anchor=holder)
+        target = inside(target, holder)
     return _count(clause, replace(target, longer=()))
 
 

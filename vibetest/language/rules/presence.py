@@ -1,13 +1,13 @@
 """Checks that something is or isn't there, and where."""
 
 from vibetest.language import values
+from vibetest.language.asides import is_place
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_capitalised, is_prose, needs_quotes
 from vibetest.language.refusals import Misfit
 from vibetest.language.rules.verbs import check_not_text, check_subject, negated
 from vibetest.language.targets import Named
 from vibetest.language.tokens import NUMBER
-from vibetest.language.words import guards
 from vibetest.model import checks as c
 from vibetest.model.steps import Step
 from vibetest.model.targets import Relation, Role, Target
@@ -69,14 +69,10 @@ def toast(clause: Clause) -> Step:
     return c.Toast(clause.expected(), negated=negated(clause))
 
 
-def _is_place(clause: Clause, slot: str) -> bool:
-    return clause.run(slot)[-1].key in guards().places
-
-
 @rule
 def see_in(clause: Clause) -> Step:
     """`I see "3" in the Total label` reads that label's value."""
-    if not values.is_literal(clause.run("VALUE")) or _is_place(clause, "TARGET"):
+    if not values.is_literal(clause.run("VALUE")) or is_place(clause.run("TARGET")):
         raise Misfit
     absent, holder = negated(clause), clause.named(Use.SUBJECT)
     valued = holder.target.role is Role.FIELD or holder.noun == "label"
@@ -106,7 +102,7 @@ def placed(clause: Clause) -> Step:
         raise Misfit
     absent = negated(clause)
     what = clause.target(Use.ABSENT if absent else Use.SEEN)
-    if meaning == "in" and _is_place(clause, "OTHER") and "VISIBLE" in clause:
+    if meaning == "in" and is_place(clause.run("OTHER")) and "VISIBLE" in clause:
         raise Misfit
     anchor = clause.named(Use.ANCHOR, "OTHER")
     described = anchor.name and is_prose(anchor.name[0]) and not anchor.noun

@@ -2,17 +2,16 @@
 
 import re
 
-from msgspec.structs import replace
-
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
+from vibetest.language.targets import inside
 from vibetest.language.tokens import NUMBER
 from vibetest.language.words import guards
 from vibetest.model import checks
 from vibetest.model import steps as s
-from vibetest.model.targets import Relation, Role, Target
+from vibetest.model.targets import Role, Target
 
 
 @rule
@@ -102,9 +101,7 @@ def scroll(clause: Clause) -> s.Step:
 def scroll_to(clause: Clause) -> s.Step:
     target, container = _sought(clause), _container(clause)
     if container and container.name:
-        if target.anchor:
-            raise Misfit
-        target = replace(target, relation=Relation.IN, anchor=container, longer=())
+        target = inside(target, container)
     way = clause.meaning("DIRECTION")
     return s.ScrollTo(target, s.Direction(way) if way else None)
 
