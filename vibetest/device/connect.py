@@ -10,6 +10,7 @@ from msgspec import structs
 
 from vibetest.device import discover
 from vibetest.device.addresses import capability, is_local, lease_key, needs_discovery, serial_of
+from vibetest.device.forwarding import restore_forwards
 from vibetest.device.home import file_name, home
 from vibetest.device.leases import lease, lease_file
 from vibetest.device.phone import Endpoint, open_phone
@@ -46,6 +47,8 @@ def connect(
         device = structs.replace(device, serial=phone.serial if phone else serial_of(device))
         if key := lease_key(device):
             undo.enter_context(lease(key, name, wait=wait, cancelled=cancelled, notify=notify))
+            restore_forwards(key)
+            undo.callback(restore_forwards, key)
         if device.provider:
             from vibetest.device.clouds import open_on_cloud
 
@@ -61,7 +64,8 @@ def connect(
                 notify(f"Starting Appium for {phone or device.name}.")
                 server = own_server(device.platform, log, lease_file(key, ".server"), cancelled)
                 url = undo.enter_context(server)
-            opened = open_phone(device, app, Endpoint(url, _local_capabilities(device, phone)))
+            endpoint = Endpoint(url, _local_capabilities(device, phone), cancelled=cancelled)
+            opened = open_phone(device, app, endpoint)
             log.open = False
         undo.callback(opened.close)
         yield opened

@@ -35,7 +35,7 @@ _ADB_PROBLEMS = {
 class Phone(Struct, frozen=True, omit_defaults=True):
     serial: str
     platform: Platform
-    hardware: Hardware
+    hardware: Hardware = Hardware.UNKNOWN
     model: str = ""
     os_version: str = ""
     problem: str = ""

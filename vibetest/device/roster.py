@@ -1,6 +1,6 @@
 """A project's devices and the attached phones, with who holds each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct, structs
 
@@ -51,3 +51,12 @@ def _listed(device: DeviceSettings, phones: list[discover.Phone]) -> Listed:
     key = lease_key(structs.replace(device, serial=serial))
     held = holder(key) if key else None
     return Listed(device.name, device.platform, serial, description, problem, held)
+
+
+def as_table(listed: Sequence[Listed]) -> str:
+    if not listed:
+        return "No device is named or attached. Plug in a phone, then try `vibetest doctor`."
+    rows = [("name", "platform", "serial", "device", "status")]
+    rows += [(d.name or "-", d.platform, d.serial or "-", d.description, d.status) for d in listed]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -8,14 +8,14 @@ import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.files import write_whole
-from vibetest.model.plan import PlannedStep
+from vibetest.project.project import Project
 from vibetest.project.proposals import Draft, Repair, blanked, check_repair
 
 __all__ = ["Answer", "Draft", "Inbox", "Question", "Repair"]
@@ -39,18 +39,8 @@ class Answer(msgspec.Struct, frozen=True):
     note: str = ""
 
 
-class _Project(Protocol):
-    @property
-    def root(self) -> Path: ...
-    @property
-    def state(self) -> Path: ...
-    @property
-    def flows(self) -> tuple[str, ...]: ...
-    def plan_line(self, text: str) -> tuple[PlannedStep, ...]: ...
-
-
 class Inbox:
-    def __init__(self, project: _Project) -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
         # Not `project.state`, so that merely looking creates nothing.
         self._folder = project.root / ".vibetest" / "inbox" / "v1"
@@ -118,7 +108,7 @@ class Inbox:
         return [file.name for file in self._files("proposal")]
 
     def _vetted(self, proposal: P) -> P:
-        flows = tuple(self._project.flows)
+        flows = self._project.flows
         if isinstance(proposal, Draft):
             return replace(proposal, steps=blanked(proposal.steps, flows, self._project.plan_line))
         check_repair(proposal, flows)
@@ -134,7 +124,7 @@ class Inbox:
         return sorted(file for file in files if file.stem.replace("-", "").isalnum())
 
     def _write(self, id: str, kind: str, value: object) -> None:
-        self._project.state  # noqa: B018 - makes the folder that ignores itself in git
+        self._project.work.made()
         write_whole(self._file(id, kind), msgspec.json.encode(value))
 
 

@@ -1,13 +1,11 @@
 """Phones that a provider hosts: credentials, the upload, the session's name, result and link."""
 
-import re
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
 
 from msgspec import structs
 
-from vibetest.device.addresses import capability
 from vibetest.device.clouds.cloud import Cloud
 from vibetest.device.clouds.providers import BrowserStack, Kobiton, LambdaTest, SauceLabs
 from vibetest.device.clouds.uploads import uploaded
@@ -27,7 +25,7 @@ PROVIDERS: dict[str, type[Cloud]] = {
 
 def cloud_for(device: DeviceSettings, cancelled: Callable[[], bool] = lambda: False) -> Cloud:
     """Raises `Failed` if the provider is unknown or its credentials are not set."""
-    provider = PROVIDERS.get(re.sub(r"[^a-z]", "", device.provider.lower()))
+    provider = PROVIDERS.get(device.provider)
     if not provider:
         problem = f"{device.provider} is not a provider. Use one of {', '.join(PROVIDERS)}."
     elif device.platform is Platform.WEB:
@@ -47,19 +45,20 @@ def open_on_cloud(
     notify: Callable[[str], None],
 ) -> Device:
     cloud = cloud_for(device, cancelled)
-    if not (app_file or device.serial or cloud.names_a_build()):
+    if not (app_file or device.serial or cloud.given("app")):
         way_out = f"Give --app FILE, or `file:` under `app: {device.platform}:` in vibetest.yaml."
         raise cloud.failed(f"needs a build to install. {way_out}")
     with uploaded(cloud, app_file, state, notify) if app_file else nullcontext("") as build:
-        notify(f"Asking {cloud.title} for {capability(device, 'deviceName') or 'a phone'}.")
+        notify(f"Asking {cloud.title} for {cloud.given('deviceName') or 'a phone'}.")
         endpoint = Endpoint(
             cloud.hub,
-            cloud.capabilities(name, app.id, build),
+            cloud.defaults(name, app.id),
             cloud.auth,
             cloud.title,
             shell=False,
             report=cloud.report,
             link=cloud.link,
             installed=app_file,
+            cancelled=cancelled,
         )
-        return open_phone(structs.replace(device, capabilities={}), app, endpoint)
+        return open_phone(structs.replace(device, capabilities=cloud.chosen(build)), app, endpoint)

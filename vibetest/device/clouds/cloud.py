@@ -64,18 +64,20 @@ class Cloud(ABC):
     @abstractmethod
     def report(self, script: Script, passed: bool, reason: str) -> None: ...
 
-    def with_build(self, capabilities: dict[str, Any], build: str) -> dict[str, Any]:
-        return capabilities | {"appium:app": build}
+    def installing(self, build: str) -> dict[str, Any]:
+        """Capabilities that have an uploaded build installed."""
+        return {"appium:app": build}
 
-    def capabilities(self, name: str, project: str, build: str) -> dict[str, Any]:
-        """Ours, with the device's own laid over them, and the uploaded build over those."""
-        merged = self.defaults(name, project)
-        for key, value in self.device.capabilities.items():
-            if key.lower() == self.options_key.lower() and isinstance(value, dict):
-                merged[self.options_key] |= value
-            else:
-                merged[key if ":" in key or key in _STANDARD else f"appium:{key}"] = value
-        return self.with_build(merged, build) if build else merged
+    def chosen(self, build: str) -> dict[str, Any]:
+        """The settings' own capabilities. An uploaded build takes the place of any `app` there."""
+        given = _without_app(self.device.capabilities) if build else self.device.capabilities
+        chosen = {
+            self.options_key if name.lower() == self.options_key.lower() else name: value
+            for name, value in given.items()
+        }
+        for name, value in self.installing(build).items() if build else ():
+            chosen[name] = {**chosen.get(name, {}), **value} if isinstance(value, dict) else value
+        return chosen
 
     def given(self, name: str) -> Any:
         """A capability that the settings give, with any prefix or among grouped options."""
@@ -83,9 +85,6 @@ class Cloud(ABC):
         groups = [given, *(value for value in given.values() if isinstance(value, dict))]
         found = (v for group in groups for k, v in group.items() if k.rpartition(":")[2] == name)
         return next(found, None)
-
-    def names_a_build(self) -> bool:
-        return bool(self.given("app"))
 
     def any_phone(self, android: str, ios: str) -> dict[str, str]:
         """A pattern for `deviceName`, unless the settings choose the phone."""
@@ -144,4 +143,9 @@ class Cloud(ABC):
         return Failed.of(FailureType.PROVIDER_ERROR, f"{self.title} {what}")
 
 
-_STANDARD = ("platformName", "browserName", "browserVersion")
+def _without_app(capabilities: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _without_app(value) if isinstance(value, dict) else value
+        for name, value in capabilities.items()
+        if name.rpartition(":")[2] != "app"
+    }

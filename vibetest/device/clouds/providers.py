@@ -102,10 +102,8 @@ class LambdaTest(Cloud):
         switches = dict.fromkeys(("w3c", "isRealMobile", "video", "devicelog"), True)
         return {self.options_key: options | switches}
 
-    def with_build(self, capabilities: dict[str, Any], build: str) -> dict[str, Any]:
-        capabilities.pop("appium:app", None)
-        capabilities[self.options_key]["app"] = build
-        return capabilities
+    def installing(self, build: str) -> dict[str, Any]:
+        return {self.options_key: {"app": build}}
 
     def link(self, script: Script, session: str, granted: Mapping[str, Any]) -> str:
         return f"https://appautomation.lambdatest.com/test?testID={session}"
@@ -145,15 +143,16 @@ class Kobiton(Cloud):
             time.sleep(1)
 
     def defaults(self, name: str, project: str) -> dict[str, Any]:
-        wanted: dict[str, Any] = {"kobiton:sessionName": name, "kobiton:runtime": "appium"}
+        wanted: dict[str, Any] = {"kobiton:sessionName": name}
         if self._on_xium:
             wanted |= {"kobiton:includeSystemWindows": True, "kobiton:includeVisible": True}
+        else:
+            wanted["kobiton:runtime"] = "appium"
         phone = {"udid": self.device.serial} if self.device.serial else self.any_phone("*", "*")
         return wanted | {f"appium:{key}": value for key, value in phone.items()}
 
-    def with_build(self, capabilities: dict[str, Any], build: str) -> dict[str, Any]:
-        capabilities.pop("appium:app", None)
-        return capabilities | {"appium:app" if self._on_xium else "kobiton:app": build}
+    def installing(self, build: str) -> dict[str, Any]:
+        return {"appium:app" if self._on_xium else "kobiton:app": build}
 
     @property
     def _on_xium(self) -> bool:

@@ -1,0 +1,1 @@
+from tests.lab.fixtures import bench  # noqa: F401

@@ -1,0 +1,1 @@
+"""Coding agents' front ends: `vibetest device` and the MCP server."""

@@ -1,0 +1,75 @@
+"""A stored batch as an agent reads it: the verdict, the failing screen and the log around it."""
+
+from vibetest.agent.capture import excerpt
+from vibetest.agent.client import Reply
+from vibetest.agent.wording import at_most, screen_text
+from vibetest.evidence import Batch, Store, Verdict, explain_failure, totals
+from vibetest.model.events import DeviceLogged, StepEnded
+from vibetest.model.failures import Outcome, overall
+from vibetest.model.faults import Fault, InvalidInput
+from vibetest.project import Project
+
+_MOST_FAILURES = 5
+_NEXT = {
+    Outcome.APP: "Next: read failing_screen and failure_log, mend the app, and start_run again. "
+    "The expected results are the person's: if one looks wrong, tell them.",
+    Outcome.INVALID: "Next: call check, and tell the person what it finds.",
+    Outcome.DEVICE: "Next: mend the build or the device's state, not the app's code. "
+    "device_preflight says when it is ready, and ask_person does what needs hands.",
+    Outcome.LAB: "Nothing was proved. Next: call list_devices, mend the cause, and run again.",
+}
+
+
+def verdict_reply(project: Project, batch: Batch) -> Reply:
+    """Running the same build again, or only the green scenarios, never reads as a pass."""
+    summary = f"{totals(batch)}. Run {batch.id}."
+    if batch.outcome is not Outcome.PASSED:
+        told = [f"Failure {n}: {explain_failure(one)}" for n, one in enumerate(_reds(batch), 1)]
+        lines = [f"FAILED ({batch.outcome}): {summary}", batch.problem]
+        lines += [*at_most(told, _MOST_FAILURES, "Mend these first."), _NEXT[batch.outcome]]
+        return Reply(batch.outcome, "\n".join(filter(None, lines)))
+    if any(one.flaky for one in batch.verdicts):
+        why = "The same build failed before, so the gate stays red. Next: find the cause."
+        return Reply(Outcome.APP, f"FLAKY: {summary} {why}")
+    latest = Store(project.state).latest_outcomes().items()
+    if red := {file: one for file, one in latest if one.status and (project.root / file).exists()}:
+        files = at_most([f"  {file} ({outcome})" for file, outcome in red.items()], 20, "")
+        heading = f"NOT GREEN: {summary} But these failed when they last ran. Next: run them."
+        return Reply(overall(red.values()), "\n".join([heading, *files]))
+    ran = len({one.started.file for one in batch.verdicts})
+    share = f"It covered {ran} of the project's {len(project.scenario_files())} scenarios."
+    drafts = " Drafts never count in the gate." if any(one.draft for one in batch.verdicts) else ""
+    return Reply(Outcome.PASSED, f"PASSED: {summary} {share}{drafts}")
+
+
+def failure_numbered(batch: Batch, number: int) -> Verdict:
+    reds = _reds(batch)
+    if not 1 <= number <= len(reds):
+        raise InvalidInput(Fault(f"run {batch.id} has no failure {number}: it has {len(reds)}"))
+    return reds[number - 1]
+
+
+def failing_screen(store: Store, verdict: Verdict) -> tuple[str, bytes | None]:
+    """The failure with the tree that was judged, and its screenshot."""
+    blame = next((one for one in verdict.blames if one.tree), verdict.blames[0])
+    screen = store.screen(blame.tree, verdict.started.info.app) if blame.tree else None
+    shown = f"The screen then:\n{screen_text(screen)}" if screen else "No screen was stored."
+    png = store.blobs.find(blame.screenshot) if blame.screenshot else None
+    return f"{explain_failure(verdict)}\n{shown}", png
+
+
+def failure_log(batch: Batch, verdict: Verdict, containing: str, most: int) -> str:
+    """The app's own lines in that run, with the steps among them."""
+    lines: list[tuple[float, str]] = []
+    for event in batch.run_of(verdict).events:
+        if isinstance(event, DeviceLogged):
+            own = (line for line in event.lines if line.own or line.crash)
+            lines += [(line.at or event.at, line.text) for line in own]
+        elif isinstance(event, StepEnded) and event.status != "skipped":
+            lines.append((event.at - event.seconds, f"--- {event.status}: {event.text.strip()}"))
+    lines.sort(key=lambda line: line[0])
+    return "\n".join(excerpt((text for _, text in lines), containing, most)) or "No line matches."
+
+
+def _reds(batch: Batch) -> list[Verdict]:
+    return [verdict for verdict in batch.verdicts if not verdict.passed]
