@@ -1,0 +1,31 @@
+"""Settings, scenario files, requirements, answer keys and seals."""
+
+from vibetest.project.answers import Answer
+from vibetest.project.authority import Sealer, person
+from vibetest.project.changes import Change, changes
+from vibetest.project.document import Document, Spot
+from vibetest.project.project import Project
+from vibetest.project.requirements import Requirement
+from vibetest.project.review import Review
+from vibetest.project.saving import Conflict
+from vibetest.project.sealing import answered, editable
+from vibetest.project.state import Unfinished
+from vibetest.project.survey import Entry
+
+__all__ = [
+    "Answer",
+    "Change",
+    "Conflict",
+    "Document",
+    "Entry",
+    "Project",
+    "Requirement",
+    "Review",
+    "Sealer",
+    "Spot",
+    "Unfinished",
+    "answered",
+    "changes",
+    "editable",
+    "person",
+]

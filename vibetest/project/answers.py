@@ -1,0 +1,233 @@
+"""The answer key: each expected value, where it is written, and whether a person must type it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from vibetest.language import parse_line
+from vibetest.model import checks
+from vibetest.model.checks import Check, Comparison, Expected
+from vibetest.model.faults import Place
+from vibetest.model.placeholders import PLACEHOLDER, fill, names_in
+from vibetest.model.values import parse_number, plain
+from vibetest.project.examples import Examples
+from vibetest.project.expansion import Expanded, Origin, Supply, flattened
+from vibetest.project.library import Library, is_flow
+from vibetest.project.seals import mark
+from vibetest.project.yaml_file import Text
+
+Kind = Literal["line", "state", "cell", "table", "variable", "flow", "remembered"]
+_TEXTUAL = (Comparison.EQUALS, Comparison.CONTAINS, Comparison.STARTS_WITH, Comparison.ENDS_WITH)
+
+
+class Answer(Struct, frozen=True):
+    what: str
+    """The check's line, with `…` for each value written in it."""
+    text: str
+    place: Place
+    """Where the value starts."""
+    kind: Kind = "line"
+    """`line` and `cell` are in the document itself, unless the line is the settings' set-up.
+
+    `state` is a check with no value, `table` a cell in another file, and `flow` a flow's own.
+    """
+    length: int = 0
+    """How many characters it takes up at `place`."""
+    row: str = ""
+    """The example row, or the device that a variable is for."""
+    quoted: bool = False
+    blank: bool = False
+    numeric: bool = False
+    """The check can't be judged unless this is a number."""
+    mark: str = ""
+    """Set for a number or a compared value, which a person must have typed."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.what} [{self.row}]" if self.row else self.what
+
+    def matches(self, typed: str, locale: str = "en_US") -> bool:
+        """Whether a person typed this value: the same text, or unquoted, the same number."""
+        own, given = plain(fill(self.text, {})), plain(typed)
+        if own in (given, re.sub(r'^"(.*)"$', r"\1", given)):
+            return True
+        first, second = parse_number(own, locale), parse_number(given, locale)
+        if self.quoted or first is None or second is None:
+            return False
+        return first.value == second.value and (first.units <= second.units or not second.units)
+
+
+def expectations(check: Check) -> list[Expected]:
+    """What a check expects, in the order of its line."""
+    match check:
+        case checks.See(target=target):
+            return (
+                [Expected(target.name, target.quoted)] if target.name and not target.by_id else []
+            )
+        case checks.InOrder(targets=targets):
+            return [Expected(one.name, one.quoted) for one in targets if one.name and not one.by_id]
+    values = (getattr(check, name, None) for name in ("expected", "upper", "tolerance"))
+    return [value for value in values if value is not None]
+
+
+def expected_origins(step: Expanded) -> list[Origin]:
+    """What supplies the placeholders in a check's expected values."""
+    check = step.planned.step
+    if not (step.values and isinstance(check, Check)):
+        return []
+    targets = (check.target,) if isinstance(check, checks.See) else ()
+    names = names_in((*expectations(check), *(one.name for one in targets)))
+    return [origin for name in names for origin in step.values[name].origins]
+
+
+class Key:
+    """The answers of one file, each once."""
+
+    def __init__(self, file: str, steps: Sequence[Expanded], examples: Examples, library: Library):
+        self._file, self._examples, self._library = file, examples, library
+        held = [step for step in flattened(steps) if isinstance(step.planned.step, Check)]
+        self.origins = [origin for step in held for origin in expected_origins(step)]
+        self.columns = {one.name for one in self.origins if one.supply is Supply.COLUMN}
+        self.labels = examples.labels(self.columns)
+        self._lines: dict[tuple[str, int], Text] = {}
+        found: dict[Place, Answer] = {}
+        spans: dict[Place, list[tuple[int, int]]] = {}
+        for step in held:
+            for answer in self._of_check(step, spans):
+                first = found.setdefault(answer.place, answer)
+                if answer.mark and not first.mark:
+                    found[answer.place] = answer
+        self.answers = self._masked(list(found.values()))
+
+    def owns(self, line: Text) -> bool:
+        """Whether this file's seal, and not a flow's, answers for a line."""
+        return line.place.file == self._file or not is_flow(line.place.file)
+
+    def _of_check(
+        self, step: Expanded, spans: dict[Place, list[tuple[int, int]]]
+    ) -> Iterator[Answer]:
+        check, line = step.planned.step, step.line
+        assert isinstance(check, Check)
+        if not (values := expectations(check)):
+            yield Answer(step.planned.line, _state(check), line.place, "state")
+        compared = isinstance(check, checks.HasValue | checks.Count)
+        numeric = isinstance(check, checks.Count) or (
+            isinstance(check, checks.HasValue)
+            and (check.comparison not in _TEXTUAL or check.tolerance is not None)
+        )
+        for value in values:
+            if not spans.get(line.place):
+                parsed = parse_line(line.text, self._library.flow_names)
+                spans[line.place] = [
+                    one[:2] for one in parsed.spans if one.kind in ("expected", "blank")
+                ]
+            span = _take(spans[line.place], line.text, value.text)
+            names = names_in(value.text)
+            whole = not names or bool(PLACEHOLDER.fullmatch(value.text))
+            base = Answer(
+                step.planned.line,
+                value.text,
+                line.place,
+                quoted=value.quoted,
+                numeric=numeric and whole,
+            )
+            if not (names and whole):
+                yield self._written(base, line, span, compared and not names)
+            for origin in (one for name in names for one in step.values[name].origins):
+                alone = len(step.values[names[0]].origins) == 1
+                yield from self._supplied(
+                    structs.replace(base, numeric=base.numeric and alone), origin, compared
+                )
+
+    def _written(self, base: Answer, line: Text, span: tuple[int, int], compared: bool) -> Answer:
+        self._lines[line.place.file, line.place.line] = line
+        owned = self.owns(line)
+        return structs.replace(
+            base,
+            place=line.at(span[0]),
+            length=span[1] - span[0],
+            kind="line" if owned else "flow",
+            blank=Expected(base.text, base.quoted).blank,
+            mark=_mark("", base.text, compared) if owned else "",
+        )
+
+    def _supplied(self, base: Answer, origin: Origin, compared: bool) -> Iterator[Answer]:
+        if origin.supply is Supply.ARGUMENT:
+            start = _find(origin.line.text, origin.name)
+            span = start, min(start + len(origin.name), len(origin.line.text))
+            given = structs.replace(base, text=origin.name)
+            answer = self._written(given, origin.line, span, compared and not names_in(origin.name))
+            yield structs.replace(answer, blank=Expected(origin.name).blank)
+        elif origin.supply is Supply.COLUMN:
+            at = self._examples.table.columns[origin.name]
+            kind: Kind = "table" if self._examples.file else "cell"
+            for label, row in zip(self.labels, self._examples.table.rows, strict=True):
+                yield _held(base, row[at], kind, label, _mark(origin.name, row[at].text, compared))
+        elif origin.supply is Supply.VARIABLE:
+            for device, value in self._library.file.variables[origin.name].items():
+                marked = _mark(origin.name, value.text, compared) if self.owns(origin.line) else ""
+                yield _held(base, value, "variable", device, marked)
+        elif origin.supply is Supply.SCREEN:
+            yield structs.replace(base, kind="remembered", numeric=False)
+
+    def _masked(self, answers: list[Answer]) -> tuple[Answer, ...]:
+        """With no `what` giving away a value on its line."""
+        written = [one for one in answers if one.kind in ("line", "flow")]
+        texts = {at: line.text for at, line in self._lines.items()}
+        for answer in sorted(written, key=lambda one: one.place, reverse=True):
+            at = answer.place.file, answer.place.line
+            start = answer.place.column - self._lines[at].place.column
+            texts[at] = f"{texts[at][:start]}…{texts[at][start + answer.length :]}"
+        masks = {self._lines[at].text.strip(): text.strip() for at, text in texts.items()}
+        return tuple(
+            structs.replace(one, what=texts[one.place.file, one.place.line].strip())
+            if one.kind in ("line", "flow")
+            else structs.replace(one, what=masks.get(one.what, one.what))
+            for one in answers
+        )
+
+
+def _held(base: Answer, value: Text, kind: Kind, row: str, marked: str) -> Answer:
+    length = len(value.text) + value.text.count("|")
+    blank = Expected(value.text).blank
+    return Answer(
+        base.what,
+        value.text,
+        value.place,
+        kind,
+        length,
+        row,
+        base.quoted,
+        blank,
+        base.numeric,
+        marked,
+    )
+
+
+def _mark(name: str, text: str, compared: bool) -> str:
+    guarded = compared or any(map(str.isdecimal, PLACEHOLDER.sub("", text)))
+    return mark([name, text]) if guarded else ""
+
+
+def _state(check: Check) -> str:
+    state = str(
+        getattr(check, "state", "in front" if isinstance(check, checks.InFront) else "there")
+    )
+    return f"not {state}" if check.negated else state
+
+
+def _take(spans: list[tuple[int, int]], line: str, text: str) -> tuple[int, int]:
+    """The span that holds a value, or failing that the next one. It is used up."""
+    if not spans:
+        return (start := _find(line, text)), start + len(text)
+    span = next((one for one in spans if line[one[0] : one[1]] == text), spans[0])
+    spans.remove(span)
+    return span
+
+
+def _find(line: str, text: str) -> int:
+    """Where a value last stands on its own in a line."""
+    found = list(re.finditer(rf"(?<![^\s\"“'‘(]){re.escape(text)}(?![\w%]|[.,]\d)", line))
+    return found[-1].start() if found else max(line.rfind(text), 0)

@@ -1,0 +1,142 @@
+"""The warnings of `check`: scenarios that would run, but prove less than they seem to."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+
+from vibetest.model import checks, steps
+from vibetest.model.checks import Check, Comparison
+from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.plan import PlannedStep
+from vibetest.model.values import numbers_in
+from vibetest.project.expansion import flattened
+from vibetest.project.library import Library
+from vibetest.project.requirements import MARKDOWN, Requirement
+from vibetest.project.review import Review
+
+_SAME_SCREEN = (
+    steps.Screenshot,
+    steps.Remember,
+    steps.Pause,
+    steps.WaitFor,
+    steps.Scroll,
+    steps.ScrollTo,
+    steps.Waive,
+    steps.HideKeyboard,
+    steps.CallHook,
+)
+_OFF_SCREEN = (checks.Never, checks.Logged, checks.InFront)
+_NUMBER = r"[-−]?[$€£¥₹]?\d(?:[\d,.]{0,30}\d)?(?: ?[%€])?"
+_BEYOND = "over|under|above|below"
+_BOUND = "at least|at most|up to|exceeds?|(?:minimum|maximum)(?: of| is)?"
+_COMPARED = "more|less|fewer|greater|higher|lower|older|younger|longer|shorter"
+_THRESHOLD = re.compile(
+    rf"(?<![\w.,]){_NUMBER}(?: [a-z]+){{0,2}} (?:or|and) "
+    rf"(?:{_BEYOND}|{_COMPARED})\b"
+    rf"|(?:\b(?:{_BEYOND}|{_BOUND}|(?:no )?(?:{_COMPARED}) than) |(?<=\w )[<>≤≥]=? ?){_NUMBER}",
+    re.IGNORECASE,
+)
+
+
+def lone_absences(review: Review) -> Iterator[Fault]:
+    """An absence is as true on the wrong screen, unless something there is checked for."""
+    screen: list[PlannedStep] = []
+    for planned in [*(step.planned for step in review.expansion.steps), None]:
+        if planned and isinstance(planned.step, Check):
+            screen += [] if isinstance(planned.step, _OFF_SCREEN) else [planned]
+        elif screen and not (planned and isinstance(planned.step, _SAME_SCREEN)):
+            if all(map(_is_absence, screen)):
+                message = "nothing shows that this absence is checked on the right screen"
+                advice = "Add a check for something that should be there."
+                yield Fault(message, screen[0].place, advice, Severity.WARNING)
+            screen = []
+
+
+def _is_absence(planned: PlannedStep) -> bool:
+    step = planned.step
+    if isinstance(step, checks.Count):
+        below = step.comparison in (Comparison.LESS, Comparison.AT_MOST)
+        return not step.negated and (below or step.expected.text == "0")
+    return isinstance(step, checks.See | checks.Toast) and step.negated
+
+
+class Cautions:
+    """Gathers, over the scenarios checked, the thresholds that they cite and the numbers tried."""
+
+    def __init__(self) -> None:
+        self._thresholds: dict[Requirement, dict[Decimal, Fault]] = {}
+        self._tried: dict[Requirement, set[Decimal]] = {}
+        self._seen: set[str] = set()
+        self._library: Library | None = None
+
+    def of(self, review: Review) -> Iterator[Fault]:
+        self._library = review.library
+        for cited in review.requirements:
+            if cited not in self._thresholds:
+                self._thresholds[cited] = dict(_thresholds(cited, review.library.settings.locale))
+        self._note_numbers(review)
+        if not review.document.flow:
+            yield from lone_absences(review)
+        for source in review.written.sources:
+            if re.search(r"\.md\b[^#]", source.text) and not re.search("://|#", source.text):
+                message = "this is taken as free text, so a change to the file won't unseal it"
+                yield Fault(
+                    message, source.place, "Cite a section as file.md#R6.", Severity.WARNING
+                )
+
+    def _note_numbers(self, review: Review) -> None:
+        self._seen.add(review.document.file)
+        cited = [one for one in review.requirements if _THRESHOLD.search(one.text)]
+        if not cited:
+            return
+        texts = {step.planned.line for step in flattened(review.expansion.steps)}
+        texts |= {
+            value.template for step in review.expansion.steps for value in step.values.values()
+        }
+        texts |= {cell.text for row in review.examples.table.rows for cell in row}
+        texts |= {answer.text for answer in review.answers}
+        unnumbered = (re.sub(r"^\d+[.)] ", "", text) for text in texts if re.search(r"\d", text))
+        numbers = {
+            one.value for one in numbers_in(" ; ".join(unnumbered), review.library.settings.locale)
+        }
+        for requirement in cited:
+            self._tried.setdefault(requirement, set()).update(numbers)
+
+    def untried_thresholds(self) -> list[Fault]:
+        if self._library and self._untried():
+            flows: dict[str, Review] = {}
+            files = {cited.file for cited in self._thresholds}
+            for name in set(self._library.scenario_names()) - self._seen:
+                with suppress(InvalidInput):
+                    written = self._library.read(name)
+                    if any(
+                        self._library.sources.cite(one).file in files for one in written.sources
+                    ):
+                        self._note_numbers(Review(written, self._library, flows))
+        return self._untried()
+
+    def _untried(self) -> list[Fault]:
+        tried: dict[tuple[str, int], set[Decimal]] = {}
+        for cited, numbers in self._tried.items():
+            for line in range(cited.line or 1, (cited.line or 1) + cited.text.count("\n") + 1):
+                tried[cited.file, line] = tried.get((cited.file, line), set()) | numbers
+        return [
+            fault
+            for thresholds in self._thresholds.values()
+            for number, fault in thresholds.items()
+            if number not in tried.get((fault.place.file, fault.place.line), ())
+        ]
+
+
+def _thresholds(cited: Requirement, locale: str) -> Iterator[tuple[Decimal, Fault]]:
+    text = cited.text.replace("*", "") if cited.file.lower().endswith((*MARKDOWN, ".txt")) else ""
+    starts = [0, *(found.end() for found in re.finditer("\n", text))]
+    for found in _THRESHOLD.finditer(text.replace("\n", " ")):
+        if len(numbers := numbers_in(found[0], locale)) == 1:
+            row = bisect(starts, found.start()) - 1
+            place = Place(cited.file, (cited.line or 1) + row, found.start() - starts[row] + 1)
+            message = f'no scenario that cites this tries "{found[0]}" exactly'
+            advice = "Add an example right on the limit."
+            yield numbers[0].value, Fault(message, place, advice, Severity.WARNING)

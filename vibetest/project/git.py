@@ -1,0 +1,88 @@
+"""A project as git remembers it."""
+
+import posixpath
+import subprocess
+from functools import cached_property
+from pathlib import Path
+
+from vibetest.model.faults import Place
+from vibetest.project.folder import Folder, check_size, refusal
+
+
+def git(root: Path, *arguments: str, given: bytes = b"") -> bytes | None:
+    """What git prints; None if it fails or isn't installed."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=root, input=given, capture_output=True)
+    except OSError:
+        return None
+    return None if done.returncode else done.stdout
+
+
+def git_text(root: Path, *arguments: str) -> str:
+    return (git(root, *arguments) or b"").decode(errors="replace").strip()
+
+
+class Commit(Folder):
+    """The project's files at a commit."""
+
+    def __init__(self, root: Path, ref: str) -> None:
+        super().__init__(root)
+        self.id = git_text(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        if not self.id:
+            advice = "Fetch it first. On GitHub Actions, check out with `fetch-depth: 0`."
+            raise refusal(f'git has no commit "{ref}" here', Place(), advice)
+        self._blobs: dict[str, bytes] = {}
+
+    @cached_property
+    def _entries(self) -> dict[str, list[str]]:
+        """Each file's mode, type, object and size."""
+        listed = git(self.root, "ls-tree", "-r", "-l", "-z", self.id)
+        if listed is None:
+            raise refusal(f"git can't list commit {self.id}", Place(), "Fetch it whole.")
+        entries = (
+            one.partition("\t") for one in listed.decode(errors="replace").split("\0") if one
+        )
+        return {name: facts.split() for facts, _, name in entries}
+
+    def exists(self, name: str) -> bool:
+        return name in self._entries or any(one.startswith(f"{name}/") for one in self._entries)
+
+    def read(self, name: str, limit: int, follow: bool = True) -> bytes:
+        mode, kind, blob, size = self._entries.get(name, [""] * 4)
+        if kind != "blob":
+            raise refusal(f"commit {self.id[:12]} has no such file", Place(name))
+        check_size(name, int(size), limit)
+        self._fetch([blob])
+        if mode == "120000" and follow:
+            target = posixpath.join(posixpath.dirname(name), self._blobs[blob].decode())
+            return self.read(posixpath.normpath(target), limit, follow=False)
+        return self._blobs[blob]
+
+    def listing(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+        prefix = "" if folder == "." else f"{folder}/"
+        return sorted(
+            name
+            for name in self._entries
+            if name.startswith(prefix)
+            and name.lower().endswith(suffixes)
+            and "/." not in f"/{name}"
+        )
+
+    def preload(self, names: list[str], limit: int) -> None:
+        """Fetch many files in one call to git."""
+        entries = (self._entries[name] for name in names)
+        self._fetch(
+            [blob for _, kind, blob, size in entries if kind == "blob" and int(size) <= limit]
+        )
+
+    def _fetch(self, blobs: list[str]) -> None:
+        if not (wanted := [blob for blob in blobs if blob not in self._blobs]):
+            return
+        data = git(self.root, "cat-file", "--batch", given="\n".join(wanted).encode()) or b""
+        start = 0
+        for blob in wanted:
+            body = data.find(b"\n", start) + 1
+            if not (size := data[start:body].strip().rpartition(b" ")[2]).isdigit():
+                raise refusal(f"git can't read commit {self.id}", Place(), "Fetch it whole.")
+            self._blobs[blob] = data[body : body + int(size)]
+            start = body + int(size) + 1

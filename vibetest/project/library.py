@@ -1,0 +1,92 @@
+"""What a project's scenarios share, read once for one piece of work."""
+
+from functools import cached_property
+
+from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.placeholders import PLACEHOLDER, name_key, names_in
+from vibetest.model.platforms import Platform
+from vibetest.project import limits
+from vibetest.project.document import Written
+from vibetest.project.folder import YAML_SUFFIXES, Folder
+from vibetest.project.requirements import Sources
+from vibetest.project.settings_file import SETTINGS, SettingsFile
+from vibetest.project.signing import Signers
+
+SCENARIOS = "scenarios"
+FLOWS = "flows"
+DROPPED = "dropped.yaml"
+
+
+def is_flow(name: str) -> bool:
+    return name.startswith(f"{FLOWS}/")
+
+
+def is_document(name: str) -> bool:
+    return name not in (SETTINGS, DROPPED)
+
+
+class Library:
+    def __init__(self, folder: Folder, file: SettingsFile, signers: Signers | None = None) -> None:
+        self.folder = folder
+        self.file = file
+        self.settings = file.settings
+        self.signers = signers
+        self.sources = Sources(folder)
+
+    def read(self, name: str) -> Written:
+        return Written.read(name, self.folder.read(name, limits.YAML_BYTES), is_flow(name))
+
+    def scenario_names(self) -> list[str]:
+        """Those under `scenarios/`. A bare folder, with no settings either, holds them itself."""
+        laid_out = self.folder.exists(SCENARIOS) or self.folder.exists(SETTINGS)
+        names = self.folder.listing(SCENARIOS if laid_out else ".", YAML_SUFFIXES)
+        return [name for name in names if is_document(name) and not is_flow(name)]
+
+    @cached_property
+    def platforms(self) -> tuple[Platform, ...]:
+        return tuple(dict.fromkeys(device.platform for device in self.settings.devices.values()))
+
+    @cached_property
+    def flows(self) -> dict[str, Written]:
+        return self._flows[0]
+
+    @cached_property
+    def flow_names(self) -> tuple[str, ...]:
+        return tuple(self.flows)
+
+    @property
+    def faults(self) -> list[Fault]:
+        """Those of the settings, and of flows that can't be called."""
+        return [*self.file.faults, *self._flows[1]]
+
+    @cached_property
+    def _flows(self) -> tuple[dict[str, Written], list[Fault]]:
+        flows: dict[str, Written] = {}
+        faults: list[Fault] = []
+        for name in self.folder.listing(FLOWS, YAML_SUFFIXES):
+            try:
+                flow = self.read(name)
+            except InvalidInput as error:
+                faults += error.faults
+                continue
+            if fault := flow_name_fault(flow, flows):
+                faults += [*flow.faults, fault]
+            else:
+                flows[flow.title.text] = flow
+        return flows, faults
+
+
+def flow_name_fault(flow: Written, others: dict[str, Written]) -> Fault | None:
+    title, place = flow.title.text, flow.title.place
+    if not any(map(str.isalnum, PLACEHOLDER.sub("", title))):
+        return Fault("the flow has no name", place, "Write one such as `flow: Log in as <user>`.")
+    if len(names_in(title)) != len(list(filter(None, PLACEHOLDER.findall(title)))):
+        return Fault("the flow's name has the same parameter twice", place, "Rename one.")
+    for other in others.values():
+        if _shape(other.title.text) == _shape(title) and other.title.place.file != place.file:
+            return Fault(f"{other.title.place.file} has a flow of this name", place, "Rename one.")
+    return None
+
+
+def _shape(title: str) -> str:
+    return name_key(PLACEHOLDER.sub("<>", title).replace('"', ""))

@@ -1,0 +1,244 @@
+"""A folder with settings, scenarios and requirements."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import structs
+
+from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.plan import Phase, Plan, PlannedStep
+from vibetest.model.settings import Settings
+from vibetest.project import rules
+from vibetest.project.answers import Answer
+from vibetest.project.authority import DEMO, Sealer, find_signers, person
+from vibetest.project.document import Document, Spot, Written
+from vibetest.project.expansion import Expansion
+from vibetest.project.folder import YAML_SUFFIXES, Folder, refusal
+from vibetest.project.library import FLOWS, SCENARIOS, Library
+from vibetest.project.requirements import Requirement
+from vibetest.project.review import Review
+from vibetest.project.saving import exchange, free_name, on_disk
+from vibetest.project.sealing import new_seal
+from vibetest.project.settings_file import SETTINGS, load_settings
+from vibetest.project.signing import Signers
+from vibetest.project.splice import splice
+from vibetest.project.state import State
+from vibetest.project.survey import Entry, entries, requirements, select
+from vibetest.project.yaml_file import Text
+
+File = Path | str
+"""An absolute path, or a name from the project's root."""
+
+
+class Project:
+    """The settings are read when it is opened, and the other files afresh for each call."""
+
+    def __init__(self, root: Path, base: str = "") -> None:
+        self.root = root
+        self.folder = Folder(root)
+        self.work = State(root)
+        self._base = base
+        self._file = load_settings(self.folder)
+        self.settings = self._file.settings
+
+    @classmethod
+    def open(cls, path: Path, *, base: str | None = None, strict: bool = True) -> "Project":
+        """`base` is the commit that names the signers. Unless `strict`, `check` has any faults."""
+        if not os.path.exists(path):  # noqa: PTH110 - this one is False for a name too long
+            raise refusal(f"there is no file or folder {path}", Place())
+        start = path.resolve() if path.is_dir() else path.absolute().parent.resolve()
+        upward = (start, *start.parents)
+        marked = (folder for folder in upward if os.path.lexists(folder / SETTINGS))
+        laid_out = (folder.parent for folder in upward[:3] if folder.name in (SCENARIOS, FLOWS))
+        project = cls(next(marked, None) or next(laid_out, start), base or "")
+        if strict and project._file.faults:
+            raise InvalidInput(*project._file.faults)
+        return project
+
+    @classmethod
+    def create(cls, root: Path, settings: Settings) -> "Project":
+        """Write a `vibetest.yaml` with these apps and devices, unless there is one."""
+        from vibetest.project.new_settings import settings_text
+
+        text = settings_text(settings)
+        exchange(Folder(root.resolve()), SETTINGS, None, text)
+        (root / SCENARIOS).mkdir(exist_ok=True)
+        return cls.open(root)
+
+    @property
+    def state(self) -> Path:
+        return self.work.made()
+
+    @cached_property
+    def signers(self) -> Signers | None:
+        """None unless seals need a signature."""
+        return find_signers(self.folder, self._base)
+
+    def library(self) -> Library:
+        return Library(
+            self.folder, structs.replace(self._file, settings=self.settings), self.signers
+        )
+
+    @property
+    def flows(self) -> tuple[str, ...]:
+        return self.library().flow_names
+
+    def scenario_files(self) -> list[Path]:
+        return [self.root / name for name in Library(self.folder, self._file).scenario_names()]
+
+    def flow_files(self) -> list[Path]:
+        return [self.root / name for name in self.folder.listing(FLOWS, YAML_SUFFIXES)]
+
+    def select(
+        self, paths: Iterable[Path] = (), tags: Iterable[str] = (), names: Iterable[str] = ()
+    ) -> list[Path]:
+        """Scenarios under any of the paths, with any of the tags, and with any of the names."""
+        return [self.root / name for name in select(self.library(), paths, tags, names)]
+
+    def entries(self, files: Iterable[File]) -> Iterator[Entry]:
+        """What a list shows of each file."""
+        return entries(self.library(), map(self.folder.name_of, files))
+
+    def requirements(self) -> list[Requirement]:
+        return requirements(self.library())
+
+    def reviews(self, files: Iterable[File], faults: list[Fault]) -> Iterator[Review]:
+        """Those that can be read. `faults` gets the reasons for the rest, and the project's own."""
+        library = self.library()
+        faults += library.faults
+        flows: dict[str, Review] = {}
+        for file in files:
+            try:
+                yield Review(library.read(self.folder.name_of(file)), library, flows)
+            except InvalidInput as error:
+                faults += error.faults
+
+    def check(self, files: Iterable[File]) -> list[Fault]:
+        """Every error, warning and note of these files and of what they use."""
+        from vibetest.project.cautions import Cautions
+
+        faults: list[Fault] = []
+        cautions = Cautions()
+        for review in self.reviews(files, faults):
+            faults += [
+                *review.lacks,
+                *cautions.of(review),
+                *(() if review.lacks else review.unsealed),
+            ]
+        return _ordered([*faults, *cautions.untried_thresholds()])
+
+    def plans(self, files: Iterable[File], draft: bool) -> list[Plan]:
+        faults: list[Fault] = []
+        plans: list[Plan] = []
+        for review in self.reviews(files, faults):
+            faults += review.lacks
+            if review.document.flow:
+                advice = "Run a scenario that calls it."
+                faults.append(
+                    Fault("a flow can't run on its own", review.written.title.place, advice)
+                )
+            elif not review.lacks:
+                plans += review.plans
+                faults += () if draft else map(_refused, review.unsealed)
+        if faults:
+            raise InvalidInput(*_ordered(faults))
+        return plans
+
+    def plan_line(self, text: str) -> tuple[PlannedStep, ...]:
+        """One loose line with its flows written out. It may hold blanks and unknown names."""
+        library = self.library()
+        expansion = Expansion(library, open_ended=True)
+        expansion.add([Text(text, Place(column=1))], Phase.STEPS)
+        steps = tuple(step.for_row({}) for step in expansion.steps)
+        faults = [
+            *rules.step_faults(expansion.steps, library, ()),
+            *rules.row_faults(steps, library),
+        ]
+        if expansion.faults or faults:
+            raise InvalidInput(*expansion.faults, *faults)
+        return steps
+
+    def load(self, file: File) -> Document:
+        """Raises if editing it as a `Document` would lose anything."""
+        written = self.library().read(self.folder.name_of(file))
+        if written.faults:
+            raise InvalidInput(*written.faults)
+        return written.document
+
+    def review(self, document: Document) -> Review:
+        """Plan and check a document as it stands, however unfinished."""
+        name = document.file or free_name(self.folder, document)
+        written = Written.read(name, document.rendered(), document.flow)
+        edited = structs.replace(written.document, original=document.original)
+        return Review(structs.replace(written, document=edited), self.library(), {})
+
+    def spot(self, document: Document, place: Place) -> Spot | None:
+        return Written.read(document.file, document.rendered(), document.flow).spot(place)
+
+    def changed_on_disk(self, document: Document) -> bool:
+        try:
+            return on_disk(self.folder, document.file) != document.original
+        except InvalidInput:
+            return True
+
+    def save(
+        self,
+        document: Document,
+        typed: Collection[Answer] = (),
+        *,
+        observed: Iterable[str] = (),
+        reason: str = "",
+        quarantine: date | None = None,
+        sealer: Sealer | None = None,
+    ) -> Document:
+        """Seal and write. `typed` are the review's answers that a person typed by hand."""
+        review = self.review(document)
+        seal = new_seal(review, sealer or person(self.root), typed, observed, reason, quarantine)
+        name, data = review.document.file, document.rendered()
+        if seal != review.seal:
+            data = splice(name, data, {"seal": seal.fields()}, document.keys)
+        exchange(self.folder, name, document.original, data)
+        self.work.remember(review.covered)
+        return Written.read(name, data, document.flow).document
+
+    def seal_as_demo(self) -> None:
+        """Seal every flow and scenario in the demo's own name."""
+        reason = "The demo copied its answers from the requirements; no person typed them."
+        for file in (*self.flow_files(), *self.scenario_files()):
+            document = self.load(file)
+            if not (review := self.review(document)).facts:
+                self.save(document, review.hidden, reason=reason, sealer=DEMO)
+
+    def write(self, document: Document) -> Document:
+        """Write without sealing, as any editor would."""
+        name, data = document.file or free_name(self.folder, document), document.rendered()
+        exchange(self.folder, name, document.original, data)
+        return Written.read(name, data, document.flow).document
+
+    def delete(self, file: File) -> bytes:
+        """Gives what the file held, for `restore`."""
+        name = self.folder.name_of(file)
+        data = on_disk(self.folder, name)
+        exchange(self.folder, name, data, None)
+        return data or b""
+
+    def restore(self, file: File, data: bytes) -> None:
+        exchange(self.folder, self.folder.name_of(file), None, data)
+
+    def dropped_since(self, ref: str) -> list[str]:
+        """What has been dropped or weakened since a commit, with no person's sealed say-so."""
+        from vibetest.project.dropped import unexcused
+
+        return [loss.what for loss in unexcused(Project(self.root, ref).library(), ref)]
+
+
+def _refused(note: Fault) -> Fault:
+    advice = f"{note.advice} To try it first, run with --draft."
+    return structs.replace(note, advice=advice, severity=Severity.ERROR)
+
+
+def _ordered(faults: Sequence[Fault]) -> list[Fault]:
+    return sorted(dict.fromkeys(faults), key=lambda fault: fault.place)

@@ -1,0 +1,117 @@
+"""What makes written-out steps unfit to run."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from vibetest.model.checks import Check
+from vibetest.model.faults import Fault, Place
+from vibetest.model.placeholders import name_key
+from vibetest.model.plan import Phase, PlannedStep
+from vibetest.model.platforms import Platform
+from vibetest.model.steps import OpenLink, ResetData, Waive
+from vibetest.model.support import unsupported
+from vibetest.model.values import parse_number, plain
+from vibetest.project.answers import Answer, expected_origins
+from vibetest.project.expansion import Expanded, Supply, flattened
+from vibetest.project.library import Library
+from vibetest.project.yaml_file import did_you_mean
+
+_NEVER_EXPECTED = (Supply.ENVIRONMENT, Supply.SECRET, Supply.HOOK, Supply.PERSON)
+_LOCAL_LINK = re.compile(
+    r"(file|filesystem|view-source|javascript|chrome|devtools):", re.IGNORECASE
+)
+
+
+def step_faults(
+    steps: Sequence[Expanded], library: Library, platforms: Sequence[Platform]
+) -> Iterator[Fault]:
+    """Those that hold for every row. `platforms` must each be able to do every step."""
+    for step in flattened(steps):
+        planned = step.planned
+        for platform in filter(planned.runs_on, library.platforms):
+            if platform in platforms and (reason := unsupported(planned.step, platform)):
+                others = " or ".join(one for one in library.platforms if one is not platform)
+                advice = f"Keep it to {others}: start the line with `On …,`." if others else ""
+                yield Fault(f"this can't be done on {platform}: {reason}", planned.place, advice)
+            app = library.settings.apps.get(platform)
+            if isinstance(planned.step, ResetData) and not (app and app.allow_reset):
+                advice = (
+                    f"To allow that, set `allow_reset: true` under app.{platform} in vibetest.yaml."
+                )
+                yield Fault(f"this would wipe the {platform} app's data", planned.place, advice)
+        for origin in expected_origins(step):
+            if origin.supply in _NEVER_EXPECTED:
+                message = (
+                    f"<{origin.name}> comes from {origin.supply}, so it can't be an expected value"
+                )
+                yield Fault(message, origin.line.place, "Type the value from the requirement.")
+        for inner in (step,) if planned.platforms else step.then:
+            if isinstance(inner.planned.step, Waive):
+                message = "a waiver holds for the whole scenario"
+                yield Fault(message, inner.planned.place, "Take it out of the If or On.")
+
+
+def row_faults(steps: Sequence[PlannedStep], library: Library) -> Iterator[Fault]:
+    """Those that depend on a row's cells."""
+    never = library.settings.never
+    for planned in steps:
+        if isinstance(planned.step, OpenLink | Waive):
+            step = planned.bound(library.settings.variables)
+            if isinstance(step, OpenLink) and _LOCAL_LINK.match(re.sub(r"[\0- ]", "", step.url)):
+                message = "a link may not open a local file or run a script"
+                yield Fault(message, planned.place, "Use a web address or one of the app's links.")
+            if (
+                isinstance(step, Waive)
+                and "<" not in step.text
+                and _key(step.text) not in map(_key, never)
+            ):
+                advice = (
+                    f"{did_you_mean(step.text, never)}Only a text under `never:` can be waived."
+                )
+                yield Fault(f'the project doesn\'t forbid "{step.text}"', planned.place, advice)
+        elif planned.then:
+            yield from row_faults(planned.then, library)
+
+
+def still_forbidden(steps: Sequence[PlannedStep], never: Sequence[str]) -> tuple[str, ...]:
+    waivers = (planned.bound() for planned in steps if isinstance(planned.step, Waive))
+    waived = {_key(step.text) for step in waivers if isinstance(step, Waive)}
+    return tuple(text for text in never if _key(text) not in waived)
+
+
+def _key(text: str) -> str:
+    return name_key(plain(text))
+
+
+def answer_faults(answers: Sequence[Answer], locale: str) -> Iterator[Fault]:
+    for answer in answers:
+        if answer.blank:
+            message = f"the expected result is blank: {answer.title}"
+            yield Fault(message, answer.place, "Type it from the requirement.")
+        elif answer.numeric and parse_number(answer.text, locale) is None:
+            message = f'"{answer.text}" is not a number, as {locale} writes them'
+            yield Fault(message, answer.place, "Mend it, or set `locale` in vibetest.yaml.")
+
+
+def own_checks(steps: Sequence[Expanded]) -> list[PlannedStep]:
+    """The checks that hold the app to a requirement, and not merely to itself."""
+    return [
+        step.planned
+        for step in steps
+        if isinstance(step.planned.step, Check)
+        and step.planned.phase is Phase.STEPS
+        and all(origin.supply is not Supply.SCREEN for origin in expected_origins(step))
+    ]
+
+
+def check_faults(steps: Sequence[Expanded], library: Library, end: Place) -> Iterator[Fault]:
+    advice = (
+        "Add one, such as `Total should be ?`. Waits, set-up, clean-up and comparisons with "
+        "remembered values don't count."
+    )
+    if not (found := own_checks(steps)):
+        yield Fault("the scenario has no check", end, advice)
+        return
+    for platform in library.platforms:
+        if not any(planned.runs_on(platform) for planned in found):
+            yield Fault(f"the scenario has no check on {platform}", end, advice)

@@ -1,0 +1,47 @@
+"""Writing a project's files: whole, and never over someone else's change."""
+
+from itertools import count
+
+from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.files import write_whole
+from vibetest.project import limits
+from vibetest.project.document import Document
+from vibetest.project.folder import Folder, check_size, refusal
+from vibetest.project.library import FLOWS, SCENARIOS
+from vibetest.project.markdown import slug
+from vibetest.project.state import State
+
+
+class Conflict(InvalidInput):
+    """The file is no longer as it was loaded."""
+
+
+def on_disk(folder: Folder, name: str) -> bytes | None:
+    return folder.read(name, limits.YAML_BYTES) if name and folder.exists(name) else None
+
+
+def free_name(folder: Folder, document: Document) -> str:
+    stem = f"{FLOWS if document.flow else SCENARIOS}/{slug(document.name)[:60].strip('-') or 'new'}"
+    names = (f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
+    return next(name for name in names if not folder.exists(name))
+
+
+def exchange(folder: Folder, name: str, old: bytes | None, new: bytes | None) -> None:
+    """Replace a file's contents, if they are as expected. None stands for no file."""
+    check_size(name, len(new or b""), limits.YAML_BYTES)
+    try:
+        with State(folder.root).locked():
+            if on_disk(folder, name) != old:
+                message = (
+                    "the file exists already" if old is None else "the file has changed on disk"
+                )
+                raise Conflict(Fault(message, Place(name), "Nothing was written. Open it again."))
+            if new is None:
+                (folder.root / name).unlink()
+            elif new != old:
+                write_whole(folder.path(name), new)
+    except OSError as error:
+        message = f"the file can't be written: {error.strerror}"
+        raise refusal(
+            message, Place(name), "It is as it was. Mend that, then save again."
+        ) from None

@@ -1,0 +1,133 @@
+"""Looking over a project's scenarios: choosing some, listing them, and what they cite."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from vibetest.model.faults import InvalidInput, Place
+from vibetest.model.placeholders import name_key
+from vibetest.project.document import Document
+from vibetest.project.folder import YAML_SUFFIXES, refusal
+from vibetest.project.library import Library, is_document
+from vibetest.project.requirements import MARKDOWN, Requirement
+from vibetest.project.review import Review
+from vibetest.project.settings_file import SETTINGS
+from vibetest.project.yaml_file import did_you_mean
+
+
+class Entry(Struct, frozen=True):
+    file: str
+    standing: Literal["sealed", "unsealed", "unfinished", "broken"]
+    """Unfinished lacks something; broken can't be loaded."""
+    name: str = ""
+    tags: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+
+
+def entries(library: Library, names: Iterable[str]) -> Iterator[Entry]:
+    flows: dict[str, Review] = {}
+    for name in names:
+        try:
+            review = Review(library.read(name), library, flows)
+        except InvalidInput:
+            yield Entry(name, "broken")
+            continue
+        facts = review.document.name, review.document.tags, review.document.sources
+        if review.lacks:
+            yield Entry(name, "broken" if review.written.faults else "unfinished", *facts)
+        else:
+            yield Entry(name, "unsealed" if review.unsealed else "sealed", *facts)
+
+
+def select(
+    library: Library, paths: Iterable[Path], tags: Iterable[str], names: Iterable[str]
+) -> list[str]:
+    """Raises if a tag or a name matches nothing. A file that can't be read is never left out."""
+    chosen = [name for path in paths for name in _under(library, path)] or library.scenario_names()
+    chosen = list(dict.fromkeys(chosen))
+    tags, names = [_tag(tag) for tag in tags], [name_key(name) for name in names]
+    if not (tags or names):
+        return chosen
+    read = {name: document for name in chosen if (document := _sound(library, name))}
+    tagged = {name: set(map(_tag, document.tags)) for name, document in read.items()}
+    titled = {name: name_key(document.name) for name, document in read.items()}
+    if len(read) == len(chosen):
+        known = set().union(*tagged.values())
+        for tag in (tag for tag in tags if tag not in known):
+            raise refusal(f'no scenario has the tag "{tag}"', Place(), did_you_mean(tag, known))
+        for part in (part for part in names if not any(part in one for one in titled.values())):
+            advice = did_you_mean(part, titled.values())
+            raise refusal(f'no scenario has "{part}" in its name', Place(), advice)
+    return [
+        name
+        for name in chosen
+        if name not in read
+        or (
+            (not tags or tagged[name].intersection(tags))
+            and (not names or any(part in titled[name] for part in names))
+        )
+    ]
+
+
+def _tag(tag: str) -> str:
+    return name_key(tag).removeprefix("@")
+
+
+def _sound(library: Library, name: str) -> Document | None:
+    with suppress(InvalidInput):
+        if not (written := library.read(name)).faults:
+            return written.document
+    return None
+
+
+def _under(library: Library, path: Path) -> list[str]:
+    name = library.folder.name_of(path.absolute())
+    if not library.folder.exists(name):
+        raise refusal(f"there is no file or folder {path}", Place())
+    if name in (".", SETTINGS):
+        found = library.scenario_names()
+    elif path.is_dir():
+        found = list(filter(is_document, library.folder.listing(name, YAML_SUFFIXES)))
+    elif name.lower().endswith(YAML_SUFFIXES) and is_document(name):
+        found = [name]
+    else:
+        raise refusal("this is not a scenario", Place(name), "Scenarios are .yaml files.")
+    if not found and name not in (".", SETTINGS):
+        raise refusal(f"there is no scenario in {path}", Place())
+    return found
+
+
+def requirements(library: Library) -> list[Requirement]:
+    """The rules in the project's Markdown requirements, each with the scenarios that cite it."""
+    citing: dict[str, dict[Requirement, list[str]]] = {file: {} for file in _documents(library)}
+    for name in library.scenario_names():
+        with suppress(InvalidInput):
+            for source in library.read(name).sources:
+                cited = library.sources.cite(source)
+                if cited.file.lower().endswith(MARKDOWN):
+                    citing.setdefault(cited.file, {}).setdefault(cited, []).append(name)
+    found = []
+    for file, citations in citing.items():
+        for rule in library.sources.listed(file):
+            names = {name for cited, by in citations.items() if rule.holds(cited) for name in by}
+            found.append(structs.replace(rule, scenarios=tuple(sorted(names))))
+    return found
+
+
+def _documents(library: Library) -> Iterator[str]:
+    """The Markdown files that the settings name, or else those with `requirement` in their path."""
+    folder = library.folder
+    for named in library.file.requirements:
+        name = library.sources.locate(named.text, named.place)
+        yield from folder.listing(name, MARKDOWN) if folder.path(name).is_dir() else [name]
+    if not library.file.requirements:
+        top = sorted(path.name for path in folder.root.iterdir())
+        deeper = (
+            name for one in ("requirements", "docs") for name in folder.listing(one, MARKDOWN)
+        )
+        for name in (*top, *deeper):
+            if "requirement" in name.lower() and name.lower().endswith(MARKDOWN):
+                yield name
