@@ -8,7 +8,7 @@ from vibetest.screen import audit
 
 
 def small(name, line=0, node=button):
-    return node(name, box=(0, line * 100, 200, line * 100 + 20))
+    return node(label=name, box=(0, line * 100, 200, line * 100 + 20))
 
 
 def visit(store, *nodes, build="48", failures=(), **facts):

@@ -309,7 +309,7 @@ def test_gaps_and_reasons_are_listed_without_holding_the_gate():
     result = gate(verdict(), facts=facts, plans=plans).as_json()
     assert result["outcome"] == "passed"
     assert result["notes"] == [
-        "A deal was sealed by Ada with a reason: The spec had a typo",
+        "Ada sealed A deal with a reason: The spec had a typo",
         "No scenario covers requirements.md#R4.",
         'No scenario has ever seen the forbidden "Upgrade", so its wording is unproven.',
         "Accessibility: 1 finding from 1 problem.",

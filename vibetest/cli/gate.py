@@ -58,7 +58,7 @@ def command(
         stale.unlink(missing_ok=True)
     options = GateOptions(Options(**running), base, shards + more_shards, checks)
     try:
-        project = Project.open(Path())
+        project = Project.open(Path(), base=base)
         decision, batch = attended(
             lambda *front: run_gate(project, options, *front), as_json=as_json
         )

@@ -88,7 +88,7 @@ def audit_of(store: Store, batch: Batch) -> Audit:
     found = []
     for kind, group in grouped(located, lambda pair: _kind(*pair)).items():
         verdicts = [one for view in dict(group) for _, one in views[view]]
-        names = dict.fromkeys(finding.name or f"at {finding.rect[:2]}" for _, finding in group)
+        names = dict.fromkeys(finding.name or f"one at {finding.rect[:2]}" for _, finding in group)
         scenarios = dict.fromkeys(verdict.started.scenario for verdict in verdicts)
         new = kind not in before and any(_slot(verdict) in compared for verdict in verdicts)
         found.append(Problem(group[0][1], group[0][0], tuple(names), tuple(scenarios), new))

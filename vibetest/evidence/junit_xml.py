@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from vibetest.evidence.batch import Batch
 from vibetest.evidence.grouping import grouped
 from vibetest.evidence.verdicts import Verdict
-from vibetest.evidence.wording import explain_failure, notes_on, sealed_because, setting_of
+from vibetest.evidence.wording import explain_failure, notes_on, reasons_given, setting_of
 from vibetest.model.failures import Outcome
 from vibetest.model.text import printable
 
@@ -49,8 +49,7 @@ def _add_case(suite: Element, verdict: Verdict, retries: list[Verdict], repeated
         _add(case, tag, explain_failure(verdict), type=failure.type.value, message=message)
     notes = [setting_of(verdict), *notes_on(verdict), started.info.link]
     notes += [f"Retried after: {failure.message}" for one in retries for failure in one.failures]
-    if started.seal and started.seal.reason:
-        notes.append(sealed_because(started.scenario, started.seal))
+    notes += reasons_given([started])
     _add(case, "system-out", "\n".join(filter(None, notes)))
 
 

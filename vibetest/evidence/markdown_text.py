@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from vibetest.evidence.batch import Batch
 from vibetest.evidence.grid import Grid, Square
-from vibetest.evidence.wording import MARKS, WHOSE, explain_failure, sealed_because, totals
+from vibetest.evidence.wording import MARKS, WHOSE, explain_failure, reasons_given, totals
 from vibetest.model.text import printable
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ def markdown(batch: Batch, decision: "Decision | None" = None) -> str:
     """With a decision, it is the gate's summary."""
     if decision is None:
         heading = f"## {MARKS[batch.outcome]} {WHOSE[batch.outcome]}: {totals(batch)}"
-        parts = [heading, *_sections(batch), _bullets(_reasons(batch))]
+        reasons = reasons_given(verdict.started for verdict in batch.verdicts)
+        parts = [heading, *_sections(batch), _bullets(reasons)]
     else:
         holds = [hold.reason for hold in decision.holds]
         asked = [
@@ -30,11 +31,6 @@ def markdown(batch: Batch, decision: "Decision | None" = None) -> str:
         heading = f"## {MARKS[decision.outcome]} {decision.closing}"
         parts = [heading, _bullets([*holds, *decision.notes]), *_sections(batch), *asked]
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def _reasons(batch: Batch) -> list[str]:
-    seals = {one.started.scenario: one.started.seal for one in batch.verdicts}
-    return [sealed_because(name, seal) for name, seal in seals.items() if seal and seal.reason]
 
 
 def _sections(batch: Batch) -> list[str]:

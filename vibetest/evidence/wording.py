@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from vibetest.evidence.batch import Batch
+from vibetest.evidence.grouping import grouped
 from vibetest.evidence.verdicts import Blame, Verdict, name_of_build
 from vibetest.model.devices import DeviceInfo
+from vibetest.model.events import RunStarted
 from vibetest.model.failures import Outcome
-from vibetest.model.plan import SealFacts
+from vibetest.model.plan import Plan
 from vibetest.model.platforms import Platform
 
 WHOSE = {
@@ -47,8 +49,16 @@ def setting_of(verdict: Verdict) -> str:
     return ", ".join(filter(None, parts))
 
 
-def sealed_because(scenario: str, seal: SealFacts) -> str:
-    return f"{scenario} was sealed by {seal.by} with a reason: {seal.reason}"
+def reasons_given(sealed: Iterable[Plan | RunStarted]) -> list[str]:
+    """A sentence for each reason that was typed at sealing."""
+    given = {(one.seal.by, one.seal.reason, one.scenario): None for one in sealed if one.seal}
+    sentences = []
+    for (by, reason), group in grouped(given, lambda one: one[:2]).items():
+        names = (
+            ", ".join(one[2] for one in group) if len(group) < 4 else f"{len(group):,} scenarios"
+        )
+        sentences += [f"{by} sealed {names} with a reason: {reason}"] * bool(reason)
+    return sentences
 
 
 def notes_on(verdict: Verdict) -> list[str]:

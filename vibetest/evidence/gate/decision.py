@@ -11,7 +11,7 @@ from vibetest.evidence.gate.counting import Cell, Demand, Standing
 from vibetest.evidence.gate.questions import HARDWARE, Questions, questions, reached, stand_ins
 from vibetest.evidence.rules import compare
 from vibetest.evidence.verdicts import Verdict
-from vibetest.evidence.wording import counted, sealed_because
+from vibetest.evidence.wording import counted, reasons_given
 from vibetest.model.devices import DeviceInfo, Hardware
 from vibetest.model.failures import Outcome, overall
 
@@ -158,9 +158,7 @@ def _notes(
         if cell.plan.seal and cell.standing is Standing.QUARANTINED:
             until = cell.plan.seal.quarantined_until
             yield f"{cell.plan.title} is flaky on {cell.device.name}, quarantined until {until}."
-    for plan in demand.plans:
-        if plan.seal and plan.seal.reason:
-            yield sealed_because(plan.scenario, plan.seal)
+    yield from reasons_given(demand.plans)
     for requirement in facts.uncovered:
         yield f"No scenario covers {requirement}."
     for text in facts.never_seen:
