@@ -161,10 +161,12 @@ function isGlass(el, style) {
   );
 }
 
-// The hidden checkbox, radio button or file input that this label is the face of.
+// The hidden checkbox, radio button, file input or menu button that this label is the face of.
 function inputBehind(label) {
   const input = label.control;
-  if (!input?.matches("[type=checkbox], [type=radio], [type=file]")) return null;
+  if (!input?.matches("[type=checkbox], [type=radio], [type=file], [aria-haspopup]")) return null;
+  const host = parentOf(label);
+  if (host && TOGGLES.has(ARIA_ROLES.get(ariaRole(host)))) return null;
   const style = getComputedStyle(input);
   const box = boxOf(input);
   const shown =

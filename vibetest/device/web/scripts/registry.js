@@ -23,10 +23,11 @@ function elementOf(handle) {
 
 const shadowOf = (el) => el.shadowRoot ?? registry.shadows.get(el);
 
-// Children and parents as they are drawn: through shadow roots and slots.
+// Children and parents as they are drawn: through shadow roots and slots. Components that only
+// imitate slots give themselves a false `childNodes`, so it is read from the prototype.
 function childrenOf(el) {
   const slotted = el.localName === "slot" ? el.assignedNodes() : [];
-  return slotted.length ? slotted : (shadowOf(el) ?? el).childNodes;
+  return slotted.length ? slotted : Reflect.get(Node.prototype, "childNodes", shadowOf(el) ?? el);
 }
 
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
