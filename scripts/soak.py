@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import dataclass
+from multiprocessing import Pipe, get_context
 from pathlib import Path
 
 import psutil
@@ -118,8 +119,8 @@ class Shop(App):
 
 
 class Referee:
-    def __init__(self, phones, seed):
-        self.phones, self.seed = phones, seed
+    def __init__(self, phones, seed, engine):
+        self.phones, self.seed, self.engine = phones, seed, engine
         self.counts, self.memory = Counter(), []
 
     def __call__(self, event):
@@ -128,7 +129,6 @@ class Referee:
             phone.trial = Trial.draw(random.Random(f"{self.seed}/{event.repetition}"))
             phone.faults = phone.trial.faults()
             phone.taps.clear()
-            phone.requests.clear()
         elif isinstance(event, RunEnded):
             phone.faults, phone.plugged = Faults(), True
             if not event.retried:
@@ -146,7 +146,7 @@ class Referee:
             or landed != ["Next", "Next", "Pay"][: len(landed)],
         }
         self.counts.update({name: int(found) for name, found in findings.items()})
-        self.memory.append(psutil.Process().memory_info().rss / 2**20)
+        self.memory.append(self.engine.memory_info().rss / 2**20)
         if any(list(findings.values())[3:]):
             print(trial, landed, failures, file=sys.stderr, flush=True)
 
@@ -154,7 +154,6 @@ class Referee:
 def soak(folder: Path, runs: int, phones: int, seed: int) -> dict[str, float]:
     with Rig(folder) as rig:
         os.environ.update(rig.env)
-        rig.requests = {"android": _Discard()}
         lab = {f"phone{number}": rig.android(Build(Shop)) for number in range(phones)}
         settings = {
             "app": {"android": {"package": Shop.id}},
@@ -165,22 +164,33 @@ def soak(folder: Path, runs: int, phones: int, seed: int) -> dict[str, float]:
         (folder / "vibetest.yaml").write_text(yaml.safe_dump(settings))
         (folder / "scenarios").mkdir()
         (folder / "scenarios" / "order.yaml").write_text(SCENARIO)
-        project, referee = Project.open(folder), Referee(lab, seed)
-        plans = project.plans(project.scenario_files(), True)
-        run_plans(project, plans, Options(tuple(lab), runs, split=True), Controls(), referee)
+        options = Options(tuple(lab), runs, split=True)
+        ours, theirs = Pipe()
+        engine = get_context("spawn").Process(target=_engine, args=(folder, options, theirs))
+        engine.start()
+        referee = Referee(lab, seed, psutil.Process(engine.pid))
+        while isinstance(message := ours.recv(), RunStarted | RunEnded):
+            ours.send(referee(message))
+        engine.join()
     return {
         **referee.counts,
         "MB after a quarter": round(referee.memory[len(referee.memory) // 4]),
         "MB at the end": round(referee.memory[-1]),
-        "processes left": len(psutil.Process().children(recursive=True)),
+        "processes left": message,
     }
 
 
-class _Discard(list):
-    """The rig's record of requests would be all the memory that grows."""
+def _engine(folder, options, pipe):
+    """In a process of its own, so that its memory is measured apart from the phones'."""
 
-    def append(self, request):
-        pass
+    def listener(event):
+        if isinstance(event, RunStarted | RunEnded):
+            pipe.send(event)
+            pipe.recv()
+
+    project = Project.open(folder)
+    run_plans(project, project.plans(project.scenario_files(), True), options, Controls(), listener)
+    pipe.send(len(psutil.Process().children(recursive=True)))
 
 
 if __name__ == "__main__":
