@@ -5,7 +5,7 @@ import json
 from vibetest.project import Project
 
 
-def write_project(folder, app, devices, **settings):
+def write_project(folder, app, devices, /, **settings):
     """`devices` maps each name to its entry in vibetest.yaml."""
     apps = {"android": {"package": app.id}, "ios": {"bundle": app.id}}
     for platform, more in settings.pop("app", {}).items():

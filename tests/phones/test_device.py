@@ -9,7 +9,7 @@ from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
 from tests.standin.playground import Playground
 from vibetest.device.phone import Endpoint, open_phone
-from vibetest.device.protocol import Choose, EnterText, PasteText, StaleElement, Touch
+from vibetest.device.protocol import Choose, EnterText, PasteText, StaleElement
 from vibetest.model import steps
 from vibetest.model.devices import AppState, Hardware, InstalledApp
 from vibetest.model.failures import Failed, FailureType
@@ -118,14 +118,12 @@ def test_the_apps_states_and_its_log(phone, device):
 
 def test_a_form_is_filled_from_few_fetches(phone, device):
     fields = show(phone, device, "form")
-    device.do(Touch(fields["name"].rect.centre))
-    fields = look(device)
     del phone.requests[:]
     for name in ("name", "city", "password"):
         device.do(EnterText(fields[name], f"my {name}"))
     assert phone.front.values == {name: f"my {name}" for name in ("name", "city", "password")}
     assert [one.name for one in phone.requests].count("POST /elements") == 1
-    assert len(phone.requests) == (4 if phone.platform == "android" else 5)
+    assert len(phone.requests) == (4 if phone.platform == "android" else 7)
 
 
 def test_text_never_reaches_the_field_that_has_taken_its_place(phone, device):

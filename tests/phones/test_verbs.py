@@ -44,11 +44,17 @@ class Tester:
     def fails(self, *lines, kind=None):
         failures = self._failures(self._hasty, lines)
         assert failures, lines
-        assert failures[0].type == kind if kind else failures[0].type in WRONG_APP
+        assert failures[0].type in ([kind] if kind else WRONG_APP)
         return failures[0]
 
 
-WRONG_APP = ("VALUE_MISMATCH", "ELEMENT_NOT_FOUND", "UNEXPECTED_ELEMENT", "LEFT_APP")
+WRONG_APP = (
+    "VALUE_MISMATCH",
+    "SCROLL_ELEMENT_NOT_FOUND",
+    "ELEMENT_NOT_FOUND",
+    "UNEXPECTED_ELEMENT",
+    "LEFT_APP",
+)
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +66,7 @@ def tester(hardware, tmp_path_factory):
             tmp_path_factory.mktemp("verbs"), Playground, devices, app=app, **waits
         )
 
-    patient, hasty = project(20), project(0.1)
+    patient, hasty = project(3), project(0.1)
     with open_session(patient, "phone", Controls(), lambda event: None) as session:
         yield Tester(hardware, session, patient, hasty)
 
@@ -116,7 +122,7 @@ VERBS = [
     ("state", "Press the home button", "The app should not be in front"),
     (
         "device",
-        'Open the app with arguments "page=device, greeting=hej"',
+        'Open the app with arguments "page=device greeting=hej"',
         'Greeting should be "hej"',
     ),
     ("device", 'Open the link "play://offer"', 'Link should be "play://offer"'),
@@ -126,7 +132,7 @@ VERBS = [
         'Link should be "play://welcome"',
     ),
     ("device", "Rotate to landscape", 'Orientation should be "landscape"'),
-    ("device", "Turn on dark mode", 'Theme should be "dark"'),
+    ("device", "Switch the device to dark mode", 'Theme should be "dark"'),
     ("device", "Set the location to 59.5, 10.75", 'Position should be "59.5 10.75"'),
     ("device", "Tap Take a photo|Accept the system dialog", 'Camera should be "allowed"'),
     ("device", "Press the volume up key", "Loudness should be 6"),

@@ -1,6 +1,7 @@
 """A stand-in adb server, for the real adb client to talk to."""
 
 import queue
+import re
 import select
 import shlex
 import struct
@@ -88,6 +89,8 @@ class _Client(Stream):
             self._sync()
         elif service in ("forward", "killforward"):
             self._forward(adb, service, int(rest.split(";")[0].split(":")[-1]))
+        elif request == "reverse:list-forward":
+            self._okay("".join(f"host-19 {a} {b}\n" for a, b in self.phone.reverses.items()))
         elif service == "reverse":
             verb, _, ports = rest.partition(":")
             on_phone, _, here = ports.partition(";")
@@ -111,7 +114,7 @@ class _Client(Stream):
     def _shell(self, line):
         status = 0
         if "logcat" in line and "-c" not in line:
-            self._logcat()
+            self._logcat(re.findall(r"(\w+):S\b", line))
         elif line.startswith("am instrument"):
             self._packet(1, b"INSTRUMENTATION_STATUS_CODE: 1\n")
             while self._lasts():
@@ -136,17 +139,19 @@ class _Client(Stream):
         hung_up = select.select([self.connection], [], [], 0)[0] and not self.connection.recv(4096)
         return self.phone.plugged and not hung_up
 
-    def _logcat(self):
+    def _logcat(self, silenced):
+        def send(*batch):
+            heard = (one for one in batch if not any(f" {tag:8}: " in one for tag in silenced))
+            self._packet(1, "".join(heard).encode())
+
         lines = queue.SimpleQueue()
         with self.phone.lock:
-            self._packet(
-                1, "".join(["--------- beginning of main\n", *self.phone.history]).encode()
-            )
+            send("--------- beginning of main\n", *self.phone.history)
             self.phone.listeners.append(lines)
         try:
             while self._lasts():
                 try:
-                    self._packet(1, lines.get(timeout=0.2).encode())
+                    send(lines.get(timeout=0.2))
                 except queue.Empty:
                     continue
         finally:

@@ -70,6 +70,7 @@ class Playground(App):
             button("Copy voucher", lambda: setattr(self.phone, "clipboard", "SAVE20")),
             text("Notes"),
             self.field("notes", flutter=True),
+            text("Thank you", height=120),
         ]
         return Page("Details", views, button("Send", self.did("sent"), "send"))
 

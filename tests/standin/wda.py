@@ -121,6 +121,11 @@ class WebDriverAgent(Agent):
         view = self._element(handle)[1]
         return value_of(view) or view.name
 
+    @route("GET", "/element/([^/]+)/attribute/hittable", "attribute")
+    def hittable(self, _, handle):
+        view = self._element(handle)[1]
+        return any(one.key == view.key for one in self.phone.under(view.box.centre))
+
     @route("GET", "/element/([^/]+)/attribute/(min|max)Value", "attribute")
     def slider_end(self, _, handle, end):
         return self._element(handle)[1].options[end == "max"]

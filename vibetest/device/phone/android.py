@@ -16,7 +16,7 @@ from vibetest.device.phone.driver import Driver, Live, cannot, not_accepted, tri
 from vibetest.device.phone.handles import Query
 from vibetest.device.phone.logs import Logcat
 from vibetest.device.phone.phone import GONE, Phone
-from vibetest.device.protocol import Action, EnterText
+from vibetest.device.protocol import Action, EnterText, StaleElement
 from vibetest.device.wire import Refused
 from vibetest.model import steps
 from vibetest.model.devices import AppState, Conditions, DeviceInfo, Hardware, InstalledApp
@@ -45,7 +45,6 @@ class Android(Phone):
         self._starter = Starter(driver, self._shell, app)
         self._log = Logcat(driver, app.id, self._device_time())
         self._typed_into: Live | None = None
-        self._tapped_to_type = False
         self._measures = ["memoryinfo", "cpuinfo"]
         serial = str(granted.get("deviceUDID") or granted.get("udid") or device.serial)
         model = " ".join(granted.get(part) or "" for part in ("deviceManufacturer", "deviceModel"))
@@ -106,17 +105,17 @@ class Android(Phone):
     def _query(self, element: Element) -> Query:
         return "class name", element.kind
 
-    def _shares_handles(self) -> bool:
-        return not self._tapped_to_type
-
     def _enter(self, field: Live, action: EnterText) -> None:
         text = action.text
         # The server on the phone presses Enter after text that ends in a backslash and an n.
         pasted = text.endswith("\\n")
         # Flutter's fields, and some in web views, drop text unless they have the focus.
-        self._tapped_to_type = pasted or not field.selectable
-        if self._tapped_to_type:
+        if pasted or not field.selectable:
+            # The app keeps the last field clear of the keyboard, and so only its row is safe.
+            if self._tapped and self._tapped[-1].rect.top != field.rect.top:
+                raise StaleElement
             self._focus(field)
+            self._tapped.append(field)
         if pasted or not text:
             self._wire.post(f"{field.path}/clear")
             if pasted:
@@ -139,12 +138,9 @@ class Android(Phone):
         self._driver.secretly("setClipboard", content if secret else "", content=content)
 
     def _focus(self, field: Live) -> None:
-        def focused() -> bool:
-            return str(self._wire.get(f"{field.path}/attribute/focused")).lower() == "true"
-
-        if not focused():
+        if not self._driver.flag(field, "focused"):
             self._driver.click(field)
-            if not any(focused() for _ in tries(2)):
+            if not any(self._driver.flag(field, "focused") for _ in tries(2)):
                 raise not_accepted("The field did not take the focus when it was tapped.")
             self._press(_MOVE_END)
 

@@ -59,6 +59,9 @@ class Driver:
     def text(self, element: Live) -> str:
         return str(self.wire.get(f"{element.path}/text") or "")
 
+    def flag(self, element: Live, name: str) -> bool:
+        return str(self.wire.get(f"{element.path}/attribute/{name}")).lower() == "true"
+
     def changed(self, element: Live, was: str) -> str:
         """The element's text once an animation has changed it, or as it was if none does."""
         return next((now for _ in tries(1) if (now := self.text(element)) != was), was)

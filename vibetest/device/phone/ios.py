@@ -13,7 +13,7 @@ from vibetest.device.phone.handles import Query
 from vibetest.device.phone.ios_install import install_app, installed_app
 from vibetest.device.phone.logs import Syslog
 from vibetest.device.phone.phone import Phone, not_installed
-from vibetest.device.protocol import EnterText, Stroke, Touch
+from vibetest.device.protocol import EnterText, StaleElement, Stroke, Touch
 from vibetest.device.wire import Refused
 from vibetest.model import steps
 from vibetest.model.devices import Conditions, DeviceInfo, Hardware, InstalledApp, LogLine
@@ -55,8 +55,6 @@ class IPhone(Phone):
     ) -> None:
         super().__init__(driver, device, app)
         self._log = Syslog(driver, app.id)
-        self._keyboard_seen = False
-        self._typed: set[str] = set()
         self._pid_known = True
         self._build: Path | None = driver.endpoint.installed
         agent = granted.get("updatedWDABundleId", "com.facebook.WebDriverAgentRunner")
@@ -77,9 +75,7 @@ class IPhone(Phone):
 
     def source(self) -> str:
         source = super().source()
-        self._typed.clear()
-        self._keyboard_seen = "<XCUIElementTypeKeyboard " in source
-        untold = self._keyboard_seen and ' focused="' not in source
+        untold = "<XCUIElementTypeKeyboard " in source and ' focused="' not in source
         return self._with_focus(source) if untold else source
 
     def _with_focus(self, source: str) -> str:
@@ -121,14 +117,13 @@ class IPhone(Phone):
             return "class name", element.kind
         return "-ios predicate string", " OR ".join(f"type == '{kind}'" for kind in _FIELDS)
 
-    def _shares_handles(self) -> bool:
-        """Typing taps the field, so a keyboard that the source didn't show could take the tap."""
-        return self._keyboard_seen
-
     def _enter(self, field: Live, action: EnterText) -> None:
-        if action.field.text or field.key in self._typed or not action.text:
+        # Typing taps the field, and if the keyboard took that tap the text would go elsewhere.
+        if self._tapped and not self._driver.flag(field, "hittable"):
+            raise StaleElement
+        if action.field.text or field in self._tapped or not action.text:
             self._wire.post(f"{field.path}/clear")
-        self._typed.add(field.key)
+        self._tapped.append(field)
         if action.text:
             secret = action.text if action.secret else ""
             self._wire.post(f"{field.path}/value", {"text": action.text}, secret=secret)

@@ -46,7 +46,8 @@ def _slide(driver: Driver, slider: Live, value: str) -> None:
     if not share:
         ends = [driver.wire.get(f"{slider.path}/attribute/{end}Value") for end in ("min", "max")]
         try:
-            least, most = map(float, ends)
+            # The driver takes any attribute of 0 or 1 for a boolean.
+            least, most = (float({"false": 0, "true": 1}.get(end, end)) for end in ends)
             position = (position - least) / (most - least)
         except (TypeError, ValueError, ZeroDivisionError):
             raise cannot("The slider does not tell its range. Give a share, such as 40%.") from None

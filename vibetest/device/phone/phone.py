@@ -55,11 +55,14 @@ class Phone(ABC):
         self._platform = device.platform
         self._app = app
         self._handles = Handles(driver, self._query)
+        self._tapped: list[Live] = []
+        """Fields tapped since the last source, which may have raised a keyboard that it lacks."""
         self._working_in = app.id
         self._undo: dict[str, Callable[[], object]] = {}
 
     def source(self) -> str:
         self._handles.looked()
+        self._tapped.clear()
         return str(self._wire.get("/source") or "")
 
     def screenshot(self) -> bytes:
@@ -75,7 +78,7 @@ class Phone(ABC):
                 case _:
                     self._command(action)
         finally:
-            self._handles.touched(keep=isinstance(action, EnterText) and self._shares_handles())
+            self._handles.touched(keep=isinstance(action, EnterText))
 
     def app_state(self) -> AppState:
         return _STATES.get(self._app_call("queryAppState"), AppState.STOPPED)
@@ -230,10 +233,6 @@ class Phone(ABC):
     @abstractmethod
     def _query(self, element: Element) -> Query:
         """Finds the element, along with those that are likely to be filled in next."""
-
-    @abstractmethod
-    def _shares_handles(self) -> bool:
-        """Whether, having typed, another field of the same source can still be typed into."""
 
     @abstractmethod
     def _enter(self, field: Live, action: EnterText) -> None: ...

@@ -35,7 +35,12 @@ _STANDARD = frozenset(
 _SHARED = {"noReset": True, "autoLaunch": False, "newCommandTimeout": 3600}
 # Neither names the app: with its name, the drivers refuse to start until it is installed.
 _DRIVERS = {
-    Platform.ANDROID: {"platformName": "Android", "automationName": "UiAutomator2"},
+    Platform.ANDROID: {
+        "platformName": "Android",
+        "automationName": "UiAutomator2",
+        # Under this tag the server on the phone logs all that is typed.
+        "logcatFilterSpecs": ["appium:S"],
+    },
     Platform.IOS: {"platformName": "iOS", "automationName": "XCUITest"},
 }
 # The engine does its own waiting, so the device's waits are off.
