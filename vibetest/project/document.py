@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from msgspec import Struct, structs
-from yaml import MappingNode, Node
+from yaml import MappingNode, Node, ScalarNode
 
 from vibetest.model.faults import Fault, Place
 from vibetest.project.splice import Block, Value, splice
@@ -105,6 +105,7 @@ class Written(Struct, frozen=True):
     """Where each key's value starts; for one left out, the top of the file."""
     seal: dict[str, str]
     faults: tuple[Fault, ...]
+    data: bytes
 
     @classmethod
     def read(cls, name: str, data: bytes, flow: bool) -> "Written":
@@ -131,7 +132,14 @@ class Written(Struct, frozen=True):
         places = {key: file.place(top[key]) if key in top else Place(name, 1, 1) for key in keys}
         seal = seal_fields(file, top.get("seal"))
         return cls(
-            document, Text(title, places[keys[0]]), sources, lines, places, seal, tuple(file.faults)
+            document,
+            Text(title, places[keys[0]]),
+            sources,
+            lines,
+            places,
+            seal,
+            tuple(file.faults),
+            data,
         )
 
     def spot(self, place: Place) -> Spot | None:
@@ -157,4 +165,4 @@ class Written(Struct, frozen=True):
 def seal_fields(file: YamlFile, node: Node | None) -> dict[str, str]:
     """Anything but a mapping is no seal, so that sealing again mends it."""
     entries = file.entries(node) if isinstance(node, MappingNode) else ()
-    return {name: str(value.value) for name, _, value in entries if value.id == "scalar"}
+    return {name: str(value.value) for name, _, value in entries if isinstance(value, ScalarNode)}

@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from vibetest.model.faults import InvalidInput, Place
+from vibetest.model.platforms import Platform
 from vibetest.model.settings import Settings
 from vibetest.project import limits, rules
 from vibetest.project.authority import Sealer
@@ -105,9 +106,10 @@ def _of_scenarios(then: list[Review], now: list[Review]) -> Iterator[Loss]:
 
 
 def _weakenings(old: Review, new: Review) -> Iterator[str]:
-    for platform in [one for one in old.library.platforms if one in new.library.platforms] or [
-        None
-    ]:
+    shared: list[Platform | None] = [
+        one for one in old.library.platforms if one in new.library.platforms
+    ]
+    for platform in shared or [None]:
         before, after = (
             sum(
                 not platform or check.runs_on(platform)

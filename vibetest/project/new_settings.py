@@ -12,7 +12,7 @@ from vibetest.project.splice import splice
 
 def settings_text(settings: Settings) -> bytes:
     """The apps, build, forbidden texts and devices. Raises unless that reads back cleanly."""
-    given = {
+    given: dict[str, Any] = {
         "app": {
             str(platform): {APP_IDS[platform]: app.id} | _set(app)
             for platform, app in settings.apps.items()

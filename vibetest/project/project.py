@@ -186,7 +186,7 @@ class Project:
 
     def save(
         self,
-        document: Document,
+        work: Document | Review,
         typed: Collection[Answer] = (),
         *,
         observed: Iterable[str] = (),
@@ -194,10 +194,14 @@ class Project:
         quarantine: date | None = None,
         sealer: Sealer | None = None,
     ) -> Document:
-        """Seal and write. `typed` are the review's answers that a person typed by hand."""
-        review = self.review(document)
+        """Seal and write. `typed` are the review's answers that a person typed by hand.
+
+        Given a review, this seals just what that saw, whatever has changed in other files since.
+        """
+        review = work if isinstance(work, Review) else self.review(work)
+        document = review.document
         seal = new_seal(review, sealer or person(self.root), typed, observed, reason, quarantine)
-        name, data = review.document.file, document.rendered()
+        name, data = document.file, review.written.data
         if seal != review.seal:
             data = splice(name, data, {"seal": seal.fields()}, document.keys)
         exchange(self.folder, name, document.original, data)
@@ -208,9 +212,8 @@ class Project:
         """Seal every flow and scenario in the demo's own name."""
         reason = "The demo copied its answers from the requirements; no person typed them."
         for file in (*self.flow_files(), *self.scenario_files()):
-            document = self.load(file)
-            if not (review := self.review(document)).facts:
-                self.save(document, review.hidden, reason=reason, sealer=DEMO)
+            if not (review := self.review(self.load(file))).facts:
+                self.save(review, review.hidden, reason=reason, sealer=DEMO)
 
     def write(self, document: Document) -> Document:
         """Write without sealing, as any editor would."""

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from msgspec import Struct
-from yaml import Node
+from yaml import Node, SequenceNode
 
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.placeholders import PLACEHOLDER, name_key, names_in
@@ -184,8 +184,7 @@ class _Reader(YamlFile):
         )
 
     def provider(self, node: Node | None) -> str:
-        name = re.sub(r"[ _-]", "", self.word(node)).replace("saucelabs", "sauce")
-        name = name.replace("sauce", "saucelabs")
+        name = re.sub(r"[ _-]", "", self.word(node))
         return name if name in PROVIDERS else self.choice(node, PROVIDERS)
 
     def named(self, node: Node | None, section: str, device: str = "") -> dict[str, str]:
@@ -236,12 +235,8 @@ class _Reader(YamlFile):
     def command(self, node: Node | None) -> tuple[str, ...]:
         if node is None:
             return ()
-        items = node.value if isinstance(node.value, list) else None
-        words = (
-            tuple(self.text(item, lines=True) for item in items or ())
-            if node.id == "sequence"
-            else ()
-        )
+        items = node.value if isinstance(node, SequenceNode) else ()
+        words = tuple(self.text(item, lines=True) for item in items)
         if not words or not words[0]:
             advice = "Write `command: [python, seed.py, <user>]`. No shell is used."
             self.refuse(node, "a command is a list: the program, then its arguments", advice)

@@ -13,6 +13,7 @@ from vibetest.model.faults import Fault, InvalidInput
 SIGNERS_FILE = "allowed_signers"
 SIGNERS_VARIABLE = "VIBETEST_SIGNERS"
 KEY_VARIABLE = "VIBETEST_SIGNING_KEY"
+_NAME_KEY = f"Name your private key with --key or {KEY_VARIABLE}."
 _NAMESPACE = ("-n", "vibetest")
 _ARMOUR = "-----BEGIN SSH SIGNATURE-----\n{}\n-----END SSH SIGNATURE-----\n"
 
@@ -27,21 +28,23 @@ class Signers(Struct, frozen=True):
     def verifies(self, message: bytes, signer: str, signature: str) -> bool:
         return bool(signer and signature) and _verified(self.allowed, message, signer, signature)
 
+    def require(self, key: str) -> None:
+        if not key:
+            raise InvalidInput(Fault("this project's seals need a signature", advice=_NAME_KEY))
+
     def sign(self, message: bytes, key: str) -> tuple[str, str]:
         """The signer's name and the signature. A passphrase is asked for on the terminal."""
-        advice = f"Name your private key with --key or {KEY_VARIABLE}."
-        if not key:
-            raise InvalidInput(Fault("this project's seals need a signature", advice=advice))
+        self.require(key)
         signed = _keygen(["sign", *_NAMESPACE, "-f", os.path.expanduser(key)], message)  # noqa: PTH111
         if signed.returncode:
             problem = signed.stderr.decode(errors="replace").strip()
-            raise InvalidInput(Fault(f"signing failed: {problem}", advice=advice))
+            raise InvalidInput(Fault(f"signing failed: {problem}", advice=_NAME_KEY))
         signature = "".join(signed.stdout.decode().splitlines()[1:-1])
         found = _against(self.allowed, signature, ["find-principals"])
         for signer in found.stdout.decode().split():
             if self.verifies(message, signer, signature):
                 return signer, signature
-        raise InvalidInput(Fault(f"{key} is not the key of an allowed signer", advice=advice))
+        raise InvalidInput(Fault(f"{key} is not the key of an allowed signer", advice=_NAME_KEY))
 
 
 @lru_cache(maxsize=16_384)

@@ -87,7 +87,7 @@ def csv_table(name: str, data: bytes, wanted: Collection[str]) -> Table:
         scores[separator] = score, len(top[at]) if top else 0
     separator = max(scores, key=scores.__getitem__)
     rows = _csv_rows(name, text, separator, strict=True)
-    return below_header(name, rows, wanted, f'Put a cell that holds "{separator}" in quotes.')
+    return _below_header(name, rows, wanted, f'Put a cell that holds "{separator}" in quotes.')
 
 
 def _csv_rows(name: str, text: str, separator: str, strict: bool) -> Iterator[Row]:
@@ -115,13 +115,18 @@ def check_width(count: int, place: Place) -> None:
         )
 
 
+def too_large(place: Place) -> InvalidInput:
+    message = f"the table has more than {limits.TABLE_ROWS:,} rows or {limits.CELLS:,} cells"
+    return refusal(message, place, "Split it.")
+
+
 def find_header(rows: Sequence[Row], wanted: Collection[str]) -> tuple[int, int]:
     """The first row that has the most of the columns wanted, and how many."""
     scores = [len({name_key(cell.text) for cell in row}.intersection(wanted)) for row in rows]
     return (scores.index(max(scores)), max(scores)) if scores else (0, 0)
 
 
-def below_header(
+def _below_header(
     name: str, rows: Iterator[Row], wanted: Collection[str], advice: str = ""
 ) -> Table:
     """The table under whatever titles stand above it. No row may be empty."""
@@ -144,8 +149,8 @@ def build(header: Row, rows: Iterable[Row], wanted: Collection[str], advice: str
     width = max((at for at, name in enumerate(names, 1) if name), default=0)
     body: list[Row] = []
     for count, row in enumerate(rows):
-        if count >= limits.TABLE_ROWS:
-            raise refusal(f"the table has more than {limits.TABLE_ROWS:,} rows", place, "Split it.")
+        if count >= limits.TABLE_ROWS or count * len(header) > limits.CELLS:
+            raise too_large(place)
         if not any(cell.text for cell in row) or [name_key(cell.text) for cell in row] == names:
             continue
         if len(row) < width or any(cell.text for cell in row[width:]) or (len(row) > len(header)):
