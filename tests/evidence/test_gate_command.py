@@ -40,7 +40,7 @@ class Team(Bench):
         return work(self.controls, self.events.append)
 
     def add(self, name, source="TICKET-1"):
-        self.write(f"Profit should be $5\nProfit should not be {name}", name)
+        self.write(f'Profit should be $5\nProfit should not be "{name}"', name)
         path = self.folder / "scenarios" / f"{name}.yaml"
         path.write_text(path.read_text().replace("TICKET-1", source))
         self.seal()

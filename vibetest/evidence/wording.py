@@ -4,12 +4,14 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from vibetest.evidence.batch import Batch
 from vibetest.evidence.grouping import grouped
 from vibetest.evidence.verdicts import Blame, Verdict, name_of_build
 from vibetest.model.devices import DeviceInfo
 from vibetest.model.events import RunStarted
-from vibetest.model.failures import Outcome
+from vibetest.model.failures import Failure, Outcome
 from vibetest.model.plan import Plan
 from vibetest.model.platforms import Platform
 
@@ -39,7 +41,14 @@ def local_time(at: float) -> str:
 
 
 def system_of(info: DeviceInfo) -> str:
+    if info.platform is Platform.WEB and info.model:
+        return f"{info.model} {info.os_version.partition('.')[0]}".strip()
     return f"{PLATFORMS[info.platform]} {info.os_version}".strip()
+
+
+def line_of(failure: Failure) -> str:
+    """`scenarios/deal.yaml:14`"""
+    return str(replace(failure.place, column=0))
 
 
 def setting_of(verdict: Verdict) -> str:
@@ -92,7 +101,7 @@ def explain_failure(verdict: Verdict) -> str:
 
 def _explained(blame: Blame, verdict: Verdict) -> list[str]:
     failure, started = blame.failure, verdict.started
-    place = str(failure.place) if failure.place.file else started.file
+    place = line_of(failure) or started.file
     heading = place, failure.step or started.scenario, started.row and f"[{started.row}]"
     lines = ["  ".join(filter(None, heading))]
     details = list(blame.evidence)
