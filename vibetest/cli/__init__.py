@@ -1,7 +1,9 @@
 """The command line. Each command is `command` in its own module, imported only when called."""
 
+import io
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -42,8 +44,11 @@ class LazyCommands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        opens_tui = not args or not (args[0] in COMMANDS or args[0].startswith("-"))
-        return super().parse_args(ctx, ["tui", *args] if opens_tui else args)
+        if args and (args[0] in COMMANDS or args[0].startswith("-")):
+            return super().parse_args(ctx, args)
+        if args and args[0].isalpha() and not Path(args[0]).exists():
+            raise click.NoSuchCommand(args[0], possibilities=COMMANDS, ctx=ctx)
+        return super().parse_args(ctx, ["tui", *args])
 
 
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -56,6 +61,9 @@ def vibetest() -> None:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         sys.exit(vibetest(standalone_mode=False))
     except click.ClickException as error:

@@ -48,6 +48,8 @@ class LiveLog:
             case events.StepEnded(status=status):
                 time = "" if status is Status.SKIPPED else f"{event.seconds:.2f} s"
                 note = "" if status is Status.SKIPPED else event.note
+                if event.failure and event.observed:
+                    note = f"observed {event.observed}"
                 self._line(event, f"{time:>7}  {event.text.strip()}   {note}", status)
             case events.Noted(text=text):
                 self._say(event, f"    {text}", dim=True)

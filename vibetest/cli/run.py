@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import click
 
 from vibetest.cli.live import attended, summarise
-from vibetest.cli.output import say_json
-from vibetest.evidence import Batch, junit, markdown
+from vibetest.cli.output import say, say_json
+from vibetest.evidence import Batch, Store, accessibility, junit, markdown
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import InvalidInput
 from vibetest.model.files import write_whole
@@ -96,11 +96,15 @@ def command(
         if as_json:
             say_json({"outcome": Outcome.INVALID, "runs": [], "faults": error.faults})
         raise
+    write_results(batch, junit_file, markdown_file)
+    store = Store(project.state)
     if as_json:
-        say_json(batch.as_json())
+        findings = [str(problem) for problem in accessibility.problems(store, batch)]
+        say_json(batch.as_json() | {"accessibility": findings})
     else:
         summarise(batch)
-    write_results(batch, junit_file, markdown_file)
+        if findings_line := accessibility.summary(store, batch):
+            say(findings_line, fg="yellow")
     return batch.outcome.status
 
 

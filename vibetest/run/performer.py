@@ -64,7 +64,8 @@ class Performer:
     ) -> None:
         run, (index, planned) = self._run, numbered
         text = planned.text(self._shown_values())
-        failure = done.failure and structs.replace(done.failure, place=planned.place, step=text)
+        line = structs.replace(planned.place, column=0)
+        failure = done.failure and structs.replace(done.failure, place=line, step=text)
         is_check = isinstance(planned.step, Check)
         used = names_needed(run.settings, planned) if is_check else ()
         ended = StepEnded(
@@ -146,7 +147,10 @@ class Performer:
         for numbered, done in zip(group, results, strict=True):
             if done is not None:
                 failure = done.failure and self._explained(done.failure)
-                self.report(numbered, structs.replace(done, failure=failure), began)
+                waited_for_others = run.watcher.now() - max(done.seen[-1].ended, began)
+                self.report(
+                    numbered, structs.replace(done, failure=failure), began + waited_for_others
+                )
             elif stopped is not None:
                 self.fail(numbered, stopped, began)
                 stopped = None
