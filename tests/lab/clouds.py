@@ -164,7 +164,9 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def handle_any(self):
-        data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        if len(data := self.rfile.read(length)) < length:
+            return
         status, answer = self.answer(self.server.provider, data)
         body = json.dumps(answer).encode() if answer != "" else b""
         self.send_response(status)

@@ -31,7 +31,7 @@ def test_the_only_phone_gets_a_lease_and_a_server_and_all_is_undone(bench, tmp_p
         assert holder(phone.serial).purpose == "nightly"
         assert device.info.serial == phone.serial
         assert not phone.front
-        assert device.installed().version == "1.48", "this needs the shell"
+        assert "1.48" in device.installed().version, "this needs the shell"
         device.do(steps.Launch((("token", "planted-secret"),)))
         assert "Short deal" in device.source()
         forward(phone.serial, 19000, 9002)

@@ -6,6 +6,8 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from vibetest.agent import pinning
 from vibetest.agent.asking import hand_off
 from vibetest.agent.capture import Capture
@@ -121,6 +123,9 @@ class Driver:
 
     def do(self, text: str) -> str:
         project = self._project()
+        # Planning would refuse a reset with advice to opt in, which is no way out here.
+        apps = {key: replace(app, allow_reset=True) for key, app in project.settings.apps.items()}
+        project.settings = replace(project.settings, apps=apps)
         planned = [step for line in text.splitlines() for step in project.plan_line(line)]
         for step in _with_inner(planned):
             if why := _REFUSED.get(type(step.step)):
@@ -174,7 +179,7 @@ class Driver:
     def _project(self) -> Project:
         """Read anew, since the agent may have changed a flow or the marker."""
         project = Project.open(self._agent.root)
-        project.settings = pinning.harmless(pinning.with_device(project.settings, self._device))
+        project.settings = pinning.harmless(project.settings, self._device)
         return project
 
     @property

@@ -44,21 +44,15 @@ def device_for(agent: Agent, project: Project, wanted: str) -> DeviceSettings:
     return device_named(project, wanted)
 
 
-def with_device(settings: Settings, device: DeviceSettings) -> Settings:
-    return replace(settings, devices=settings.devices | {device.name: device})
-
-
-def harmless(settings: Settings) -> Settings:
-    """The same, less every opt-in to wiping an app."""
+def harmless(settings: Settings, device: DeviceSettings) -> Settings:
+    """The settings for this one device, less every opt-in to wiping its app."""
     apps = {
         platform: replace(app, allow_reset=False, fresh=FreshStart.RELAUNCH)
         for platform, app in settings.apps.items()
+        if platform is device.platform
     }
-    devices = {
-        name: replace(device, capabilities=_without_wiping(device.capabilities))
-        for name, device in settings.devices.items()
-    }
-    return replace(settings, apps=apps, devices=devices)
+    device = replace(device, capabilities=_without_wiping(device.capabilities))
+    return replace(settings, apps=apps, devices={device.name: device})
 
 
 def _without_wiping(capabilities: dict[str, object]) -> dict[str, object]:

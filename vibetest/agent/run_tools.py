@@ -2,6 +2,9 @@
 
 import threading
 from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from vibetest.agent import pinning, verdicts
 from vibetest.agent.client import Agent, Reply
@@ -10,7 +13,8 @@ from vibetest.agent.pictures import Picture
 from vibetest.agent.project_tools import LONGEST_WAIT, inside, selected
 from vibetest.agent.runs import BackgroundRun
 from vibetest.evidence import Batch, Store
-from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.plan import Plan
 from vibetest.project import Project
 from vibetest.run import Options
 
@@ -43,10 +47,10 @@ class RunTools:
                 advice = "Call follow_run or cancel_run."
                 raise InvalidInput(Fault("your last run is still going", advice=advice))
             project = Project.open(self._agent.root)
-            plans = project.plans(selected(project, paths, tags), draft=False)
+            plans = _sealed_plans(project, selected(project, paths, tags))
             chosen = [pinning.device_for(self._agent, project, name) for name in devices or [""]]
-            for device in chosen:
-                project.settings = pinning.with_device(project.settings, device)
+            known = project.settings.devices | {device.name: device for device in chosen}
+            project.settings = replace(project.settings, devices=known)
             file = inside(project.root, app) if app else None
             names = tuple(device.name for device in chosen)
             self._agent.call("release")
@@ -105,3 +109,12 @@ class RunTools:
 
     def _store(self) -> Store:
         return Store(Project.open(self._agent.root).state)
+
+
+def _sealed_plans(project: Project, files: Sequence[Path]) -> list[Plan]:
+    plans = project.plans(files, draft=True)
+    if unsealed := dict.fromkeys(plan.file for plan in plans if not plan.seal):
+        advice = "Only the person can seal it. Tell them, and meanwhile select others with `paths`."
+        message = "this scenario, or a flow that it uses, is not sealed as it stands"
+        raise InvalidInput(*(Fault(message, Place(file), advice) for file in unsealed))
+    return plans

@@ -82,8 +82,8 @@ def blanked(steps: str, flows: tuple[str, ...], plan_line: PlanLine) -> str:
                 lines.append(describe(_blank(step, plan_line)))
         except InvalidInput as error:
             faults += error.faults
-    if faults:
-        raise InvalidInput(*faults)
+    if faults or not lines:
+        raise InvalidInput(*faults or [Fault("the draft has no steps")])
     return "\n".join(lines)
 
 
