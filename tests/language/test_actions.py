@@ -1,5 +1,7 @@
 """Each action, in the ways that people write it."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from vibetest.language import parse_line
@@ -129,6 +131,10 @@ A, B = s.Tap(Target("Menu")), s.Tap(Target("Help"))
         ("Scroll to Menu and tap it", [s.ScrollTo(Target("Menu")), A]),
         ("Type 1 into X and 2 into Y", [s.Type("1", Target("X")), s.Type("2", Target("Y"))]),
         ("If Menu appears, tap Menu and tap Help", [s.IfAppears(Target("Menu"), (A, B))]),
+        (
+            "On iOS, tap Menu on the home screen to open the list and then tap Help in the top bar",
+            [s.OnPlatform((Platform.IOS,), (ANY, ANY))],
+        ),
         ("", []),
         ("  # Tap Menu", []),
     ],

@@ -27,11 +27,14 @@ Answer = dict[str, Any]
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each line.")
 def command(source: Path | None, as_json: bool) -> int:
     """Show how each line on standard input is read."""
+    from vibetest.project import Project
+
     screen = _read_screen(source) if source else None
+    flows = Project.open(Path.cwd(), strict=False).flows
     outcome = Outcome.PASSED
     for raw in sys.stdin.buffer:
         text = raw.decode("utf-8-sig", "replace").rstrip("\r\n")
-        line = parse_line(text)
+        line = parse_line(text, flows)
         answer: Answer
         if error := line.error:
             outcome = Outcome.INVALID

@@ -33,7 +33,7 @@ def _refusal(word: Token, why: str) -> Unclear:
 
 
 def is_place(words: list[Token]) -> bool:
-    """`the top of the screen`. A list, a section or a dialog with a name narrows a target instead."""
+    """`the top of the screen`. A list, section or dialog with a name narrows a target instead."""
     guard, last = guards(), words[-1].key
     quoted = any(word.inset for word in words)
     named = quoted or any(is_capitalised(word) for word in words[:-1])
@@ -45,7 +45,7 @@ def check_place(words: list[Token]) -> None:
     guard, last = guards(), words[-1].key
     if not is_place(words):
         raise Misfit
-    alone = last in ("screen", "menu", "list", "top", "bottom", "toolbar")
+    alone = last in ("screen", "menu", "list", "top", "bottom", "toolbar", *guard.overlays)
     if len(words) > _MOST_PLACE_WORDS or (len(words) == 1 and not alone):
         raise Misfit
     for word in words:

@@ -85,6 +85,8 @@ def _check_persona(clause: Clause) -> None:
         raise Misfit
     if verb in ("press", "dismiss", "focus") and words == clause.run("PERSONA"):
         raise Misfit
+    if len(words) == 3 and words[0].key == "the" and (words[2].key,) in synonyms()["SUBJECT"]:
+        words = [words[0], words[2]] if words[1].key not in guard.changers else words
     introduced = len(words) > 1 and words[0].key in ("the", "user")
     names = words[1:] if introduced else words
     for word in names:

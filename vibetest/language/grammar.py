@@ -20,7 +20,7 @@ SLOTS = frozenset(
 )
 NUMBERS = ("NUMBER", "SECONDS", "REPEATS", "AMOUNT")
 _LONGEST_SLOT = {"PERSONA": 3, "WORDS": 3, "STEPS": 1000}
-_MAY_BE_QUOTED = ("DIRECTION", "ORIENTATION", "KEY_NAME")
+_MAY_BE_QUOTED = ("DIRECTION", "ORIENTATION", "KEY_NAME", "ON_OFF")
 _READINGS_KEPT = 24
 _COST_OF_A_SLOT_TOKEN = 10
 
@@ -70,8 +70,9 @@ class Grammar:
         for slot in sorted(SLOTS.intersection(state)):
             if shifted := self._shift(stack, slot):
                 after, cost = shifted
+                each = 0 if slot == "STEPS" else _COST_OF_A_SLOT_TOKEN
                 for end in range(at + 1, min(at + _LONGEST_SLOT.get(slot, 24) + 1, len(moves))):
-                    yield Part(slot, at, end), after, cost + _COST_OF_A_SLOT_TOKEN * (end - at)
+                    yield Part(slot, at, end), after, cost + each * (end - at)
 
     def _index(self) -> dict[Phrase, list[tuple[str, str]]]:
         tags: dict[Phrase, list[tuple[str, str]]] = {}

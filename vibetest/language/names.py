@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from vibetest.language.refusals import Unclear
-from vibetest.language.tokens import Token, quote, written
+from vibetest.language.tokens import Token, lead_in, quote, written
 from vibetest.language.words import guards
 
 _MOST_WORDS = 8
@@ -66,8 +66,17 @@ def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = Fals
         _check_description(text, words, use, has_role)
     if use.expected and not has_role:
         last = words[-1]
-        if last.text in guard.unlabelled or (len(words) == 1 and last.key == "keyboard"):
+        if last.text in guard.unlabelled or _is_sentence_case(text, words):
             raise vague(text, words)
+
+
+def _is_sentence_case(text: str, words: list[Token]) -> bool:
+    """`Correct total is shown`: the capital is the sentence's, and the words only describe."""
+    first, guard = words[0], guards()
+    if len(words) == 1:
+        opens = first.key == "keyboard" or lead_in(text)[0] == first.start
+        return opens and first.key in guard.unlabelled
+    return first.key in guard.vague and is_prose(words[1]) and lead_in(text)[0] == first.start
 
 
 def _joins(words: list[Token], index: int, use: Use) -> bool:

@@ -62,6 +62,8 @@ class Phrase:
             return self.is_box()
         if words[-1].key in ("screen", "page") and self.use is not Use.TOUCH:
             return not is_prose(self.name[0])
+        if self.use is Use.SUBJECT and words[0].text in ("text", "value"):
+            return bool(self.article)
         introduced = self.article or self.use is Use.ANCHOR
         if not introduced and not (self.use.expected and words[-1].key in guards().shown_as):
             return False

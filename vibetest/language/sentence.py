@@ -8,7 +8,6 @@ from vibetest.language.clause import Clause
 from vibetest.language.flows import call_flow
 from vibetest.language.line import Span
 from vibetest.language.names import Use
-from vibetest.language.parts import Reading
 from vibetest.language.refusals import Ambiguous, Misfit, NotAStep, Unclear
 from vibetest.language.tails import conditional, last_target
 from vibetest.language.tokens import Token
@@ -95,7 +94,7 @@ class Sentence:
         refusal = None
         readings = grammar.clauses().read(words)
         frames = [one for one in readings if one.rule in ("if_appears", "on_platform")]
-        for reading in sorted(frames, key=_frame_order):
+        for reading in frames:
             if depth >= MOST_FRAMES:
                 why = f"Conditions go at most {MOST_FRAMES} deep."
                 raise Ambiguous(why, words[0].start, "Put the inner steps in a flow.")
@@ -123,13 +122,6 @@ class Sentence:
             step = s.OnPlatform(tuple(platforms), tuple(inner.steps))
         clause.mark_keywords()
         return Built([step], clause.spans + inner.spans)
-
-
-def _frame_order(frame: Reading) -> int:
-    """The first condition of a line is the outermost."""
-    return (
-        frame.parts["TARGET"][0].end * 1000 + frame.cost if "TARGET" in frame.parts else frame.cost
-    )
 
 
 def _check_join(left: Built, around: list[Token], right: Built) -> None:

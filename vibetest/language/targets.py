@@ -124,7 +124,8 @@ def _check_article(phrase: Phrase) -> None:
     if first.text not in ("The", "A", "An") or phrase.quoted or len(phrase.words) == 1:
         return
     opens_line = lead_in(phrase.text)[0] == first.start or phrase.text[: first.start].endswith(". ")
-    if opens_line != bool(phrase.article):
+    in_title_case = phrase.text[: first.start].endswith(" On ")
+    if (opens_line or in_title_case) != bool(phrase.article):
         raise Misfit
 
 
@@ -147,7 +148,9 @@ def _check_unquoted(phrase: Phrase, ordinal: int | None) -> None:
     sure = (has_role and not plural) or phrase.use is Use.FIELD
     check_name(phrase.text, phrase.name, phrase.use, has_role=sure)
     described = is_prose(phrase.name[0]) and not has_role
-    if phrase.article == "a" and not (phrase.use.expected and has_role):
+    a_control = has_role and phrase.words[phrase.kinds[-1].end - 1].key in guards().controls
+    labelled = a_control or (has_role and not is_prose(phrase.name[0]))
+    if phrase.article == "a" and not (phrase.use.expected and labelled):
         raise vague(phrase.text, phrase.words)
     if described and (phrase.use.expected or (ordinal and phrase.use is Use.TOUCH)):
         raise vague(phrase.text, phrase.words)

@@ -43,7 +43,7 @@ def typed(text: str, words: list[Token], field: str | None = None) -> str:
     keys = [word.key for word in words]
     if any(word.text in guard.joints or word.text in guard.changers for word in words):
         raise _unquoted(value, words)
-    if not is_prose(words[0]) and is_amount(text, words):
+    if field is not None and is_amount(text, words):
         return value
     described = keys[-1] in guard.data or keys[0] in guard.vague or keys[0] in guard.loose
     if field is None or described or keys[-1] in field.lower().split():

@@ -9,6 +9,8 @@ from vibetest.language.words import guards
 from vibetest.model import steps as s
 from vibetest.model.targets import Role, Target
 
+_SWITCHES = (" switch", " toggle", " checkbox")
+
 
 def _field(clause: Clause, index: int = 0) -> Target | None:
     """The field that a step names. None leaves it to the focus, so no place may be dropped."""
@@ -84,6 +86,10 @@ def toggle(clause: Clause) -> list[s.Step]:
     state = clause.meaning("ON_OFF") or clause.meaning("ENABLE")
     if clause.said("TARGET").startswith(("to ", "between ")):
         raise Misfit
+    if clause.said("ON_OFF").startswith('"'):
+        is_last = clause.parts["ON_OFF"][0].start > clause.parts["TARGET"][0].start
+        if not is_last or ("_SET" in clause and not clause.said("TARGET").endswith(_SWITCHES)):
+            raise Misfit
     return [
         s.Toggle(one.target, state == "on" if state else None) for one in clause.listed(Use.TOUCH)
     ]

@@ -82,6 +82,14 @@ def see_in(clause: Clause) -> Step:
 
 
 @rule
+def see_as(clause: Clause) -> Step:
+    if not clause.run("VALUE")[0].inset or clause.run("TARGET")[0].text != "the":
+        raise Misfit
+    target = clause.target(Use.SUBJECT)
+    return c.HasValue(target, c.Comparison.EQUALS, clause.expected(), negated=negated(clause))
+
+
+@rule
 def see_with(clause: Clause) -> Step:
     """`I see the Total field with text "3"`. With no name before it, the text is the name."""
     named = clause.named(Use.SUBJECT)

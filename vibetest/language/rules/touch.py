@@ -18,9 +18,11 @@ from vibetest.model.targets import Role, Target
 def tap(clause: Clause) -> list[s.Step]:
     found = clause.listed(Use.TOUCH, joins="and then >")
     name = found[0].target.name
-    if clause.said("_TAP").startswith("press") and name in guards().hardware:
+    if clause.said("_TAP").startswith("press") and (
+        name in guards().hardware or name == "menu key"
+    ):
         advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
-        raise clause.unclear(f"No step can press the {name} button.", "TARGET", advice)
+        raise clause.unclear(f"No step can press the {name.split()[0]} button.", "TARGET", advice)
     return [s.Tap(one.target) for one in found]
 
 
