@@ -1,0 +1,1 @@
+"""One open session on a device: the inspector, the recorder and stepping."""

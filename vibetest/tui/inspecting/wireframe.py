@@ -1,0 +1,162 @@
+"""A phone's screen drawn from its tree, since a screenshot in half-cells can't be read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from textual import events
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from vibetest.model.screen import Element, Rect, Screen
+from vibetest.model.targets import Role
+from vibetest.tui.look import ACTIVE, MUTED, line, lines
+
+CELL_ASPECT = 2.1
+NARROWEST = 28
+BRACKETS = {
+    Role.BUTTON: "[]",
+    Role.TAB: "[]",
+    Role.FIELD: "▏▕",
+    Role.PICKER: "[▾",
+    Role.SLIDER: "├┤",
+}
+CORNERS = (("╭", "╮"), ("╰", "╯"))
+CHOSEN = "bold $background on $accent"
+
+
+class Sketch:
+    """Cells to draw on. A short window squeezes the height and keeps the words readable."""
+
+    def __init__(self, screen: Rect, width: int, height: int) -> None:
+        self.screen = screen
+        self.height = max(height - 2, 1)
+        true_width = round(self.height * CELL_ASPECT * screen.width / max(screen.height, 1))
+        self.width = max(1, min(width - 2, max(true_width, NARROWEST)))
+        self._cells = [[(" ", "")] * self.width for _ in range(self.height)]
+        self.owners: dict[tuple[int, int], Element] = {}
+
+    def draw(self, element: Element, style: str) -> None:
+        box = self._scaled(element.rect)
+        if box is None:
+            return
+        words = line(_words(element)).plain
+        ends = BRACKETS.get(element.role, "")
+        y = (box.top + box.bottom - 1) // 2
+        if ends and box.height >= 3 and box.width >= 4:
+            self._frame(box, style or ACTIVE, element)
+            self._write(box.left + 1, y, _fitted(words, box.width - 2, element), style, element)
+        elif ends:
+            inner = _fitted(words, max(box.width - 2, 1), element)
+            self._write(box.left, y, ends[0] + inner + ends[1], style or ACTIVE, element)
+        else:
+            left = min(box.left, max(0, self.width - cell_len(words)))
+            self._write(left, y, words, style, element)
+
+    def shade(self, rect: Rect, words: str) -> None:
+        if box := self._scaled(rect):
+            for y in range(box.top, box.bottom):
+                text = f" {words} " if y == (box.top + box.bottom) // 2 else ""
+                self._write(box.left, y, text.center(box.width, "░"), MUTED, None)
+
+    def picture(self) -> Content:
+        side = ("│", MUTED)
+        rows = [Content.assemble(side, *row, side).simplify() for row in self._cells]
+        top, bottom = (line((f"{a}{'─' * self.width}{b}", MUTED)) for a, b in CORNERS)
+        return lines([top, *rows, bottom])
+
+    def _scaled(self, rect: Rect) -> Rect | None:
+        rect = rect.clip(self.screen)
+        if not rect.area:
+            return None
+        across, down = self.width / self.screen.width, self.height / self.screen.height
+        left = min(round((rect.left - self.screen.left) * across), self.width - 1)
+        top = min(round((rect.top - self.screen.top) * down), self.height - 1)
+        right = max(round((rect.right - self.screen.left) * across), left + 1)
+        return Rect(left, top, right, max(round((rect.bottom - self.screen.top) * down), top + 1))
+
+    def _frame(self, box: Rect, style: str, element: Element) -> None:
+        for y in range(box.top, box.bottom):
+            a, fill, b = tuple({box.top: "╭─╮", box.bottom - 1: "╰─╯"}.get(y, "│ │"))
+            self._write(box.left, y, a + fill * (box.width - 2) + b, style, element)
+
+    def _write(self, x: int, y: int, text: str, style: str, element: Element | None) -> None:
+        row = self._cells[y]
+        for letter in text:
+            size = cell_len(letter)
+            if not size or x + size > self.width:
+                continue
+            if not row[x][0]:
+                row[x - 1] = (" ", "")
+            row[x : x + size] = [(letter, style), ("", style)][:size]
+            if x + size < self.width and not row[x + size][0]:
+                row[x + size] = (" ", "")
+            if element:
+                self.owners[x, y] = element
+            x += size
+
+
+def _words(element: Element) -> str:
+    words = " ".join((element.text or element.hint or element.label).split())
+    if element.masked and element.text:
+        return "••••"
+    if element.checked is not None:
+        return f"{'☑' if element.checked else '☐'} {words}"
+    return words or ("▨" if element.role is Role.IMAGE else "")
+
+
+def _fitted(words: str, width: int, element: Element) -> str:
+    cut = Content(words).truncate(width, ellipsis=True)
+    spare = width - cut.cell_length
+    if element.role is Role.FIELD:
+        return cut.plain + "_" * spare
+    return " " * (spare // 2) + cut.plain + " " * (spare - spare // 2)
+
+
+class Wireframe(Widget):
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Pointed(Message):
+        element: Element
+        twice: bool
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._screen: Screen | None = None
+        self._elements: Sequence[Element] = ()
+        self._chosen: Rect | None = None
+        self._owners: dict[tuple[int, int], Element] = {}
+
+    def show(self, screen: Screen | None, elements: Sequence[Element] = ()) -> None:
+        self._screen, self._elements, self._chosen = screen, elements, None
+        self.refresh()
+
+    def choose(self, rect: Rect | None) -> None:
+        """Pick out what lies in this part of the screen."""
+        self._chosen = rect
+        self.refresh()
+
+    def render(self) -> Content:
+        if self._screen is None:
+            return Content()
+        sketch = Sketch(self._screen.rect, *self.size)
+        chosen = [one for one in self._elements if self._is_chosen(one)]
+        for element in self._elements:
+            sketch.draw(element, "" if element.enabled else MUTED)
+        if self._screen.keyboard:
+            sketch.shade(self._screen.keyboard, "keyboard")
+        for element in chosen:
+            sketch.draw(element, CHOSEN)
+        self._owners = sketch.owners
+        return sketch.picture()
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        if at is not None and (element := self._owners.get((at.x - 1, at.y - 1))):
+            self.post_message(self.Pointed(element, event.chain == 2))
+
+    def _is_chosen(self, element: Element) -> bool:
+        chosen = self._chosen
+        return chosen is not None and 0 < element.rect.area <= 2 * element.rect.clip(chosen).area

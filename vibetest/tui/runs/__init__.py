@@ -1,0 +1,1 @@
+"""The Runs view: starting runs, watching them and reading what they found."""

@@ -1,0 +1,78 @@
+"""How a batch is going, folded from its events."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from vibetest.evidence import Batch, Run, Verdict, rules
+from vibetest.model import events
+from vibetest.model.events import Event, PreflightChecked, RunStarted
+
+Case = tuple[str, str]
+"""A scenario's file and its example row."""
+
+
+@dataclass
+class Cell:
+    """One case on one device."""
+
+    steps: int = 0
+    step: int | None = None
+    """The one under way, from 0."""
+    verdicts: list[Verdict] = field(default_factory=list)
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.titles: dict[Case, str] = {}
+        self.devices: dict[str, None] = {}
+        self.cells: defaultdict[tuple[Case, str], Cell] = defaultdict(Cell)
+        self.preflight: dict[tuple[str, str], PreflightChecked] = {}
+        self.verdicts: list[Verdict] = []
+        self._going: dict[int, tuple[RunStarted, list[Event]]] = {}
+
+    @classmethod
+    def of(cls, batch: Batch) -> "Progress":
+        """A finished batch, whose verdicts have weighed one device against the others."""
+        progress = cls()
+        for check in batch.preflight():
+            progress.take(check)
+        for verdict in batch.verdicts:
+            progress._conclude(verdict)
+        return progress
+
+    def expect(self, case: Case, title: str, device: str, steps: int = 0) -> Cell:
+        self.titles[case] = title
+        self.devices[device] = None
+        cell = self.cells[case, device]
+        cell.steps = steps or cell.steps
+        return cell
+
+    def take(self, event: Event) -> Verdict | None:
+        """Gives the verdict on a run that the event ends."""
+        if isinstance(event, PreflightChecked):
+            self.preflight[event.device, event.item] = event
+        elif isinstance(event, RunStarted):
+            self._going[event.run] = (event, [])
+            self._cell(event).step = 0
+        elif event.run in self._going:
+            started, seen = self._going[event.run]
+            if isinstance(event, events.StepStarted):
+                self._cell(started).step = event.index
+            elif not isinstance(event, events.DeviceLogged):
+                seen.append(event)
+            if isinstance(event, events.RunEnded):
+                del self._going[event.run]
+                verdict = rules.judge(Run("", started, tuple(seen)))
+                if not event.retried:
+                    self._conclude(verdict)
+                return verdict
+        return None
+
+    def _cell(self, started: RunStarted) -> Cell:
+        return self.cells[(started.file, started.row), started.device]
+
+    def _conclude(self, verdict: Verdict) -> None:
+        cell = self.expect(verdict.case[:2], verdict.title, verdict.device)
+        cell.step = None
+        cell.verdicts.append(verdict)
+        self.verdicts.append(verdict)

@@ -1,0 +1,1 @@
+"""The Scenarios view: writing, answering and sealing."""

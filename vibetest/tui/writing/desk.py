@@ -1,0 +1,325 @@
+"""The desk holds the open document: the form, and the panes that follow it."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.message import Message
+from textual.widget import Widget
+
+from vibetest.evidence import Blame, Verdict
+from vibetest.model.events import Event, RunStarted, Status, StepEnded, StepStarted
+from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.project import Document, Review, Spot, editable
+from vibetest.project.saving import on_disk
+from vibetest.tui.bench import Bench
+from vibetest.tui.inspecting.inspector import Inspector
+from vibetest.tui.inspecting.stepping import ByRow, Stepper, steps_by_row
+from vibetest.tui.look import BAD, GOOD, MUTED, RUNNING, STATUS_MARKS, WARN, fault_text
+from vibetest.tui.messages import Changed, RunWanted
+from vibetest.tui.runs.failure import FailurePane
+from vibetest.tui.runs.log_pane import LogPane
+from vibetest.tui.tasks import reported, task
+from vibetest.tui.writing import keeping
+from vibetest.tui.writing.answer_key import AnswerKey
+from vibetest.tui.writing.dry_run import DryRun
+from vibetest.tui.writing.examples import Examples
+from vibetest.tui.writing.form import Form
+from vibetest.tui.writing.handwriting import Handwriting
+from vibetest.tui.writing.panes import PaneTabs, RequirementPane
+from vibetest.tui.writing.reviewing import faults_by_row, reviewed, unsupplied
+from vibetest.tui.writing.saving import Saving
+
+PAUSE = 0.2
+"""Seconds of quiet after a key before the whole document is reviewed and kept."""
+WATCH_SECONDS = 1.0
+
+
+class Desk(Container):
+    class Opened(Message):
+        pass
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.file = keeping.new_name()
+        self.review: Review | None = None
+        self.form, self.key, self.examples = Form(), AnswerKey(), Examples()
+        self.form.editor.names = bench.names
+        self.dry_run, self.inspector = DryRun(bench), Inspector(bench)
+        self.failure, self.requirement = FailurePane(bench.store), RequirementPane()
+        self._tabs = PaneTabs()
+        self._panes: dict[str, Widget] = {
+            "key": self.key,
+            "examples": self.examples,
+            "plan": self.dry_run,
+            "device": self.inspector,
+            "failure": self.failure,
+            "log": LogPane(bench.book),
+        }
+        self._saving = Saving(bench, self)
+        self._stepper = Stepper(self.form.editor, self.inspector, self._steps_by_row)
+        self._kept = Document()
+        self._listed_unsaved = self._conflict = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self.form, self._tabs)
+        yield from (pane.add_class("side") for pane in self._panes.values())
+        yield self.requirement
+
+    def on_mount(self) -> None:
+        self._show(self.file, Document(), Handwriting())
+        self.action_pane("key", focus=False)
+        self.set_interval(WATCH_SECONDS, self.watch_the_disk)
+
+    def on_unmount(self) -> None:
+        with suppress(OSError):
+            self.keep()
+
+    @property
+    def unsaved(self) -> bool:
+        document = self.form.document
+        if document.original is None:
+            return document != Document(flow=document.flow, file=document.file)
+        return not self.form.disabled and document.modified
+
+    def open(self, file: str) -> None:
+        """With its unsaved work, if it has any."""
+        if file != self.file:
+            self.keep()
+            self._load(file)
+
+    def begin(self, document: Document, spot: Spot) -> None:
+        if document.file:
+            self.open(document.file)
+            self.take(document)
+        else:
+            self.keep()
+            self._show(keeping.new_name(), document, Handwriting())
+            self._kept = Document()
+        self.action_pane("key", focus=False)
+        self.point_at(spot)
+
+    def document_of(self, file: str) -> Document:
+        self.open(file)
+        return self.form.document
+
+    def take(self, document: Document) -> None:
+        """Another version of the open document."""
+        self.form.take(document)
+        if document.examples != self.examples.text:
+            self.examples.open(document.examples, self.form.editor.handwriting)
+        self._edited()
+
+    def saved(self, document: Document) -> None:
+        keeping.discard(self._bench.project, self.file)
+        self.file, self._conflict = document.file, False
+        self.take(document)
+        self.post_message(self.Opened())
+        self.screen.post_message(Changed())
+
+    def revert(self) -> None:
+        keeping.discard(self._bench.project, self.file)
+        try:
+            document = self._bench.project.load(self.file)
+        except InvalidInput:
+            self._load(self.file)
+            return
+        self.form.disabled = False
+        self.form.notice(None)
+        self.saved(document)
+
+    def forget(self) -> None:
+        keeping.discard(self._bench.project, self.file)
+        self._show(keeping.new_name(), Document(), Handwriting())
+
+    def keep(self) -> None:
+        project, document = self._bench.project, self.form.document
+        if document == self._kept:
+            return
+        if self.unsaved:
+            keeping.keep(project, self.file, document, self.form.editor.handwriting)
+        else:
+            keeping.discard(project, self.file)
+        self._kept = document
+
+    def go_to(self, place: Place, failure: tuple[Verdict, Blame] | None = None) -> None:
+        if place.file in self._bench.items:
+            self.open(place.file)
+        elif failure:
+            self.open(failure[0].started.file)
+        spot = None if self.form.disabled else self.review_now().spot(place)
+        if failure:
+            self.failure.show(*failure)
+            self._tabs.has_failure = True
+            self.action_pane("failure", focus=False)
+        self.point_at(spot if spot and place.line else Spot("steps"))
+        if failure and spot and place.line:
+            self.form.editor.set_mark(spot.line, ("✗", BAD))
+
+    def point_at(self, spot: Spot) -> None:
+        if spot.field == "examples":
+            self.action_pane("examples")
+        else:
+            self.form.go_to(spot)
+
+    def review_now(self) -> Review:
+        review = reviewed(self._bench.project, self.form.document)
+        self._show_review(review)
+        return review
+
+    def mark(self, events: Sequence[Event]) -> None:
+        """Show a run's progress in the gutter."""
+        for event in events if self.review and not self.unsaved else ():
+            if isinstance(event, RunStarted) and event.file == self.file:
+                self.form.editor.clear_marks(keep=STATUS_MARKS[Status.FAILED])
+            elif isinstance(event, StepStarted | StepEnded) and self.review:
+                spot = self.review.spot(event.place)
+                mark = STATUS_MARKS[event.status] if isinstance(event, StepEnded) else RUNNING
+                failed = spot and self.form.editor.mark_at(spot.line) == STATUS_MARKS[Status.FAILED]
+                if spot and spot.field == self.form.section and not failed:
+                    self.form.editor.set_mark(spot.line, mark)
+
+    def watch_the_disk(self) -> None:
+        document = self.form.document
+        with reported(self):
+            if self._bench.reread_settings():
+                self._edited()
+            changed = self.screen.is_active and self._bench.project.changed_on_disk(document)
+            if changed and not self.unsaved:
+                self.revert()
+                self.screen.post_message(Changed())
+            elif changed != self._conflict and self.screen.is_active:
+                self._conflict = changed
+                self._say_standing()
+
+    def action_pane(self, name: str, focus: bool = True) -> None:
+        beside = "key" if name == "log" and self.screen.has_class("-wide") else name
+        for one, pane in self._panes.items():
+            pane.set_class(one == beside, "-chosen")
+        self.set_class(name in ("plan", "device", "log", "failure"), "-alone")
+        self.set_class(name in ("plan", "device", "failure"), "-roomy")
+        self._tabs.chosen = name
+        self._tabs.refresh()
+        if focus:
+            self._panes[name].query("Rows, DataTable, VerticalScroll").first().focus()
+
+    @task
+    async def action_save(self) -> None:
+        if not self.form.disabled:
+            await self._saving.save()
+
+    @task
+    async def action_run(self) -> None:
+        needs_saving = self.unsaved or not self.form.document.file or self.review_now().lacks
+        if not self.form.disabled and (not needs_saving or await self._saving.save()):
+            self.form.editor.clear_marks()
+            self.action_pane("log", focus=False)
+            self.form.editor.focus()
+            self.screen.post_message(RunWanted([self.file], here=True))
+
+    @task
+    async def action_step(self, how: str) -> None:
+        self.action_pane("device", focus=False)
+        await self._stepper.go(how)
+
+    @on(Inspector.Stepping)
+    def _stepping(self, message: Inspector.Stepping) -> None:
+        self.action_step(message.how)
+
+    @on(Inspector.Recorded)
+    @task
+    async def _recorded(self, message: Inspector.Recorded) -> None:
+        await self._stepper.record(message.step, perform=message.perform)
+
+    @on(AnswerKey.Typed)
+    def _typed(self, message: AnswerKey.Typed) -> None:
+        with reported(self):
+            if message.answer in (review := self.review_now()).answers:
+                self._saving.put(review, message.answer, message.text)
+            review = self.review_now()
+            blanks = [one for one in review.answers if one.blank and editable(review, one)]
+            if message.saving:
+                self.action_save()
+            elif blanks and message.answer.blank:
+                self.key.ask(blanks[0], saving=False)
+
+    @on(Examples.Changed)
+    def _table_changed(self, message: Examples.Changed) -> None:
+        self.form.set_examples(message.text)
+        self._edited()
+
+    @on(Form.Changed)
+    def _edited(self) -> None:
+        self.run_worker(self._catch_up(PAUSE), group="review", exclusive=True)
+
+    async def _catch_up(self, pause: float) -> None:
+        await asyncio.sleep(pause)
+        with reported(self):
+            self.keep()
+            document = self.form.document
+            review = await asyncio.to_thread(reviewed, self._bench.project, document)
+            if document == self.form.document and not self.form.disabled:
+                self._show_review(review)
+
+    def _load(self, file: str) -> None:
+        try:
+            self._show(file, *keeping.recover(self._bench.project, file))
+        except InvalidInput as error:
+            original = None
+            with suppress(InvalidInput):
+                original = on_disk(self._bench.project.folder, file)
+            self._show(file, Document(file=file, original=original), Handwriting(), error.faults[0])
+
+    def _show(
+        self, file: str, document: Document, handwriting: Handwriting, fault: Fault | None = None
+    ) -> None:
+        self.file, self.review, self._conflict = file, None, False
+        self.form.disabled = fault is not None
+        self.form.open(document, handwriting)
+        self.form.notice(fault_text(fault) if fault else None)
+        self._kept = self.form.document
+        self.examples.open(document.examples, handwriting)
+        self._tabs.has_failure = False
+        if self._tabs.chosen == "failure":
+            self.action_pane("key", focus=False)
+        self.key.show(None)
+        self._say_standing()
+        self.post_message(self.Opened())
+        self.run_worker(self._catch_up(0), group="review", exclusive=True)
+
+    def _show_review(self, review: Review) -> None:
+        self.review, editor = review, self.form.editor
+        if review.facts and not self.unsaved:
+            editor.handwriting.vouch(editor.document.lines)
+        editor.flows = review.library.flow_names
+        editor.set_faults(faults_by_row(review, self.form.section, editor.document.line_count))
+        self.form.say_status()
+        self.key.show(review)
+        self.requirement.show(review.requirements)
+        self.dry_run.show(review.plans)
+        self.examples.wanted = unsupplied(review)
+        self._say_standing()
+
+    def _say_standing(self) -> None:
+        unsaved, review = self.unsaved, self.review
+        if self.form.disabled or self._conflict:
+            standing = ("! conflict: changed on disk" if self._conflict else "! ^g edits it", BAD)
+        elif unsaved:
+            standing = ("✎ not saved", WARN)
+        elif review and self.form.document.file:
+            sealed = review.facts and not review.unsealed and f"● sealed by {review.facts.by}"
+            standing = (sealed, GOOD) if sealed else (f"◌ {review.unsealed[0].message}", WARN)
+        else:
+            standing = ("", MUTED)
+        self.form.say_title(standing)
+        if unsaved != self._listed_unsaved or (unsaved and not self.form.document.file):
+            self._listed_unsaved = unsaved
+            self.screen.post_message(Changed())
+
+    def _steps_by_row(self) -> ByRow:
+        self.form.show_section("steps")
+        return steps_by_row(self.review_now(), max(self.examples.table.cursor_row - 1, 0))

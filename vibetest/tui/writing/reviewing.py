@@ -1,0 +1,38 @@
+"""What the editor and its panes need of a review."""
+
+from vibetest.language import parse_line
+from vibetest.model.faults import Fault
+from vibetest.model.placeholders import names_in
+from vibetest.project import Document, Project, Review
+from vibetest.project.cautions import lone_absences
+
+
+def reviewed(project: Project, document: Document) -> Review:
+    """With its slow parts worked out, so that this can be done on another thread."""
+    review = project.review(document)
+    _ = review.lacks, review.plans
+    return review
+
+
+def faults_by_row(review: Review, section: str, rows: int) -> dict[int, Fault]:
+    """Blanks stand out by themselves, and a scenario that is only begun is not yet at fault."""
+    blanks = {answer.place for answer in review.answers if answer.blank}
+    lines = {line.place.line: row for row, line in enumerate(review.written.lines[section][:rows])}
+    return {
+        lines[fault.place.line]: fault
+        for fault in reversed([*review.lacks, *lone_absences(review)])
+        if fault.place.file == review.document.file
+        and fault.place.line in lines
+        and fault.place not in blanks
+        and (review.answers or "check" not in fault.message)
+    }
+
+
+def unsupplied(review: Review) -> list[str]:
+    """The `<names>` in the steps that no setting supplies: those a table would have."""
+    settings, flows = review.library.settings, review.library.flow_names
+    steps = (
+        step for text in review.document.steps.split("\n") for step in parse_line(text, flows).steps
+    )
+    taken = {*settings.variables, *settings.environment, *settings.secrets}
+    return [name for name in names_in(tuple(steps)) if name not in taken]

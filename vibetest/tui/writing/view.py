@@ -1,0 +1,119 @@
+"""The Scenarios view: the list beside the desk."""
+
+import asyncio
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from vibetest.model.faults import Place
+from vibetest.screen import outline
+from vibetest.tui.bench import Bench
+from vibetest.tui.tasks import reported, task
+from vibetest.tui.widgets.rows import Rows
+from vibetest.tui.writing.desk import Desk
+from vibetest.tui.writing.filing import Filing
+from vibetest.tui.writing.panes import PANES
+from vibetest.tui.writing.sidebar import Sidebar
+
+WATCH_SECONDS = 5.0
+
+
+class ScenariosView(Horizontal):
+    BINDINGS: ClassVar = [
+        Binding("ctrl+n", "file('new')", show=False, tooltip="New scenario"),
+        Binding("ctrl+o", "search", show=False, tooltip="Open a scenario by name or tag"),
+        Binding("escape", "browse", show=False),
+        Binding("ctrl+s", "desk('save')", "Save", tooltip="Save and seal"),
+        Binding("ctrl+r", "desk('run')", "Run", tooltip="Run this scenario"),
+        Binding("ctrl+t", "desk('step', 'try')", "Try line", tooltip="Try the line on the device"),
+        Binding("ctrl+d", "desk('step', 'step')", "Step", priority=True, tooltip="Step one line"),
+        Binding("f10", "desk('step', 'up to cursor')", "To cursor", tooltip="Run to the cursor"),
+        Binding("f12", "desk('step', 'go on')", "Go on", tooltip="Go on from the cursor"),
+        Binding("ctrl+g", "file('edit')", "$EDITOR", tooltip="Edit in $EDITOR"),
+        Binding("alt+n", "file('flow')", show=False, tooltip="New flow"),
+        Binding("alt+z", "file('revert')", show=False, tooltip="Discard unsaved changes"),
+        *(
+            Binding(
+                key.lower(), f"desk('pane', '{name}')", show=False, priority=True, tooltip=title
+            )
+            for name, (key, title) in PANES.items()
+        ),
+    ]
+
+    def __init__(self, bench: Bench, first: str) -> None:
+        super().__init__()
+        self._bench, self._first = bench, first
+        self.sidebar, self.desk = Sidebar(bench), Desk(bench)
+        self._filing = Filing(bench, self.desk)
+
+    def compose(self) -> ComposeResult:
+        yield from (self.sidebar, self.desk)
+
+    def on_mount(self) -> None:
+        self.sidebar.list_files()
+        self.action_browse()
+        self.call_after_refresh(self._start)
+        self.set_interval(WATCH_SECONDS, self.sidebar.reload)
+
+    def enter(self) -> None:
+        self.action_browse()
+
+    def action_browse(self) -> None:
+        self.add_class("-browsing")
+        self.sidebar.rows.focus()
+
+    def action_search(self) -> None:
+        self.add_class("-browsing")
+        self.sidebar.action_search()
+
+    def action_desk(self, action: str, argument: str = "") -> None:
+        getattr(self.desk, f"action_{action}")(*filter(None, [argument]))
+
+    @task
+    async def action_file(self, what: str) -> None:
+        try:
+            await getattr(self._filing, what)()
+        finally:
+            self.sidebar.reload()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if self.desk in event.widget.ancestors:
+            self.remove_class("-browsing")
+
+    def _start(self) -> None:
+        with reported(self):
+            if self._first in self._bench.items:
+                self.desk.go_to(Place(self._first))
+            elif item := self.sidebar.rows.current:
+                self.desk.open(item.file)
+        self.sidebar.reload()
+        self.learn()
+
+    @task
+    async def learn(self) -> None:
+        """What to complete: the requirements' names, and those on the last run's screens."""
+        rules = await asyncio.to_thread(self._bench.project.requirements)
+        self.desk.form.suggest_sources([rule.source for rule in rules])
+        for screen in await asyncio.to_thread(self._bench.store.last_screens):
+            self._bench.learn(await asyncio.to_thread(outline, screen))
+
+    @on(Sidebar.Asked)
+    def _asked(self, message: Sidebar.Asked) -> None:
+        self.action_file(message.what)
+
+    @on(Desk.Opened)
+    def _opened(self) -> None:
+        self.sidebar.follow(self.desk.file)
+
+    @on(Rows.Highlighted)
+    @on(Rows.Chosen)
+    def _picked(self, event: Rows.Highlighted | Rows.Chosen) -> None:
+        item = self.sidebar.rows.current
+        if event.rows is self.sidebar.rows and item and item.file == event.item.file:
+            with reported(self):
+                self.desk.open(item.file)
+                if isinstance(event, Rows.Chosen):
+                    self.desk.form.editor.focus()
