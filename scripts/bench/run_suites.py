@@ -61,8 +61,7 @@ class Ledger(App):
         return button(name, follow, _id(name))
 
     def _facts(self, figures):
-        wrong = "0" * (self.build.fault == "wrong figures")
-        return [fact(name, value + wrong, _id(name)) for name, value in figures.items()]
+        return [fact(name, value, _id(name)) for name, value in figures.items()]
 
     def page_home(self):
         accounts = [self._link(f"Account {n + 1}", "account", account=n) for n in range(ACCOUNTS)]

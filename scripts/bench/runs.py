@@ -73,10 +73,10 @@ class DevicesRow(NamedTuple):
     """How many times as fast as on one device, over the number of devices."""
 
 
-def measure(rig: Rig, trial: Trial, fault: str = "") -> Result:
+def measure(rig: Rig, trial: Trial) -> Result:
     """Raises CalledProcessError unless every scenario passed."""
     folder = Path(tempfile.mkdtemp(dir=rig.folder))
-    build, latency = Build(Ledger, fault=fault), LATENCIES[trial.latency]
+    build, latency = Build(Ledger), LATENCIES[trial.latency]
     phones = [rig.android(build, latency=latency) for _ in range(trial.devices)]
     command = [sys.executable, *_prepare(folder, trial, phones)]
     began = time.perf_counter()

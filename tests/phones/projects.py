@@ -3,6 +3,22 @@
 import json
 
 from vibetest.project import Project
+from vibetest.run import Clock
+
+
+class Brisk(Clock):
+    """Time passes only as the engine waits, so a timeout is so many trees on any machine."""
+
+    def __init__(self):
+        self._now = 0.0
+
+    def now(self):
+        self._now += 0.0001
+        return self._now
+
+    def sleep(self, seconds, cancel):
+        self._now += seconds
+        cancel.wait(seconds / 10)
 
 
 def write_project(folder, app, devices, /, **settings):

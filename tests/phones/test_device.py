@@ -5,9 +5,11 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.phones.contract import request_faults
 from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
 from tests.standin.playground import Playground
+from tests.standin.rig import Rig
 from vibetest.device.phone import Endpoint, open_phone
 from vibetest.device.protocol import Choose, EnterText, PasteText, StaleElement
 from vibetest.model import steps
@@ -221,6 +223,21 @@ def test_an_install_that_did_not_take_is_a_stale_build(phone, device, tmp_path):
         device.install(build_file(tmp_path, phone, 49))
 
 
+def test_a_server_that_cannot_see_the_file_is_sent_it_or_says_so(phone, device, tmp_path):
+    class OnlyHere(type(tmp_path)):
+        def resolve(self):
+            return tmp_path / "elsewhere" / self.name
+
+    file = OnlyHere(build_file(tmp_path, phone, 49))
+    if phone.platform == "ios":
+        with failing("STALE_BUILD", "can't see that file"):
+            device.install(file)
+    else:
+        device.install(file)
+        assert phone.apps[APP].build.number == 49
+        assert not [name for name in phone.files if name.endswith(".apk")]
+
+
 def test_a_file_that_is_not_this_app_is_refused(phone, device, tmp_path):
     file = build_file(tmp_path, phone, app=DealAnalyzer)
     with failing("INVALID_STEP", f"holds {DealAnalyzer.id}"):
@@ -255,13 +272,15 @@ def test_a_session_starts_on_what_is_there_and_closes_leaving_it_so(rig, platfor
 class TestAndroid:
     @pytest.fixture(scope="class")
     @staticmethod
-    def bare(rig):
-        """An emulator behind a server with no shell."""
-        phone = rig.android(Build(Playground))
-        phone.model = "sdk_gphone64_arm64"
-        with opened(phone, shell=False) as device:
-            yield phone, device
-        assert "mobile: shell" not in {request.name for request in phone.requests}
+    def bare(tmp_path_factory):
+        """An emulator behind a server that refuses the shell, and is asked for it only once."""
+        with Rig(tmp_path_factory.mktemp("strict"), shell=False) as rig:
+            phone = rig.android(Build(Playground))
+            phone.model = "sdk_gphone64_arm64"
+            with opened(phone) as device:
+                yield phone, device
+        assert [request.name for request in phone.requests].count("mobile: shell") == 1
+        assert request_faults("android", phone.requests) == []
 
     def test_without_a_shell_the_rest_is_unknown(self, bare):
         phone, device = bare

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.phones.projects import write_project
+from tests.phones.projects import Brisk, write_project
 from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
 from vibetest import demo
@@ -37,7 +37,7 @@ def test_the_canonical_deals_pass_on_android_ios_and_chromium_at_once(rig, tmp_p
         "chrome": {"platform": "web"}
     }
     with demo.serve() as url:
-        deals_project(tmp_path, devices, app={"web": {"url": url}}, timeout=20)
+        deals_project(tmp_path, devices, app={"web": {"url": url}}, timeout=20, quiet=0.3)
         chosen = [f"--device={name}" for name in devices]
         status, runs = command_line_run(tmp_path, "--tag", "canonical", *chosen)
     assert [run["failures"] for run in runs if run["outcome"] != "passed"] == []
@@ -50,7 +50,7 @@ def test_the_canonical_deals_pass_on_android_ios_and_chromium_at_once(rig, tmp_p
 
 def test_a_planted_defect_is_red_on_android(rig, tmp_path):
     deals_project(
-        tmp_path, {"pixel": rig.android(Build(DealAnalyzer, fault="off-by-one")).entry}, timeout=2
+        tmp_path, {"pixel": rig.android(Build(DealAnalyzer, fault="off-by-one")).entry}, timeout=5
     )
     status, [run] = command_line_run(tmp_path, "scenarios/good-short-deal.yaml")
     first = run["failures"][0]
@@ -60,14 +60,16 @@ def test_a_planted_defect_is_red_on_android(rig, tmp_path):
 
 @pytest.fixture
 def play(rig, platform, tmp_path):
-    """Runs a scenario on a new phone. Gives the phone, the outcome and the first failure's type."""
+    """Runs a scenario on a new phone. Gives the phone, the outcome and the failure's type."""
 
-    def play(name="good-short-deal", build=None, timeout=1.5, **faults):
+    def play(name="good-short-deal", build=None, **faults):
         phone = (rig.android if platform == "android" else rig.iphone)(build or Build(DealAnalyzer))
         vars(phone.faults).update(faults)
-        project = deals_project(tmp_path, {"phone": phone.entry}, timeout=timeout, quiet=0.2)
+        project = deals_project(tmp_path, {"phone": phone.entry}, timeout=4, quiet=0.2)
         plans = project.plans([tmp_path / "scenarios" / f"{name}.yaml"], draft=True)
-        batch = run_plans(project, plans, Options(), Controls(), lambda event: None).as_json()
+        batch = run_plans(
+            project, plans, Options(), Controls(Brisk()), lambda event: None
+        ).as_json()
         failures = [failure["type"] for run in batch["runs"] for failure in run["failures"]]
         return phone, batch["outcome"], next(iter(failures), None)
 
@@ -85,7 +87,7 @@ def test_a_locked_phone_stops_before_any_step(play):
 
 
 def test_a_covering_keyboard_never_takes_the_tap(play):
-    phone, *result = play(covering_keyboard=True, timeout=20)
+    phone, *result = play(covering_keyboard=True)
     assert result == ["passed", None]
     assert phone.taps.count("Analyze") == 1
     assert not [tap for tap in phone.taps if len(tap) < 2]
@@ -97,7 +99,7 @@ def test_an_ignored_tap_is_the_apps_fault_and_is_not_repeated(play):
 
 
 def test_a_cable_pulled_during_a_tap_is_the_labs_fault_and_the_tap_is_not_repeated(play):
-    phone, *result = play(unplug_on="Analyze", timeout=20)
+    phone, *result = play(unplug_on="Analyze")
     assert (result, phone.taps.count("Analyze")) == (["lab", "DEVICE_UNREACHABLE"], 1)
     names = [request.name for request in phone.requests]
     assert (names.count("POST /actions"), names.count("POST /session")) == (2, 1)

@@ -5,7 +5,7 @@ Each check is seen red first: before the action that makes it true, or with a wr
 
 import pytest
 
-from tests.phones.projects import write_project
+from tests.phones.projects import Brisk, write_project
 from tests.standin.builds import Build
 from tests.standin.playground import ODD_TEXT, Mail, Playground
 from vibetest.model.events import Status
@@ -21,17 +21,18 @@ class Tester:
 
     def __init__(self, phone, session, patient, hasty):
         self.phone = phone
-        self._first = self._session = session
+        self._session = session
         self._patient, self._hasty = patient, hasty
 
     def open(self, page):
-        self._first.device.restore()
+        self._session.device.restore()
         self.phone.reset(Build(Playground), Build(Mail))
         self.phone.launch(Playground.id, {"page": page})
-        self._first.device.log()
+        self._session.device.log()
 
-    def _failures(self, project, lines):
-        session = self._first.renewed(project, Options())
+    def failures(self, *lines, patient=False):
+        project = self._patient if patient else self._hasty
+        session = self._session.renewed(project, Options())
         planned = [step for line in lines for step in project.plan_line(line)]
         ended = session.perform(planned)
         failures = [one.failure for one in ended if one.failure]
@@ -39,10 +40,10 @@ class Tester:
         return failures
 
     def passes(self, *lines):
-        assert self._failures(self._patient, lines) == []
+        assert self.failures(*lines, patient=True) == []
 
     def fails(self, *lines, kind=None):
-        failures = self._failures(self._hasty, lines)
+        failures = self.failures(*lines)
         assert failures, lines
         assert failures[0].type in ([kind] if kind else WRONG_APP)
         return failures[0]
@@ -66,8 +67,8 @@ def tester(hardware, tmp_path_factory):
             tmp_path_factory.mktemp("verbs"), Playground, devices, app=app, **waits
         )
 
-    patient, hasty = project(3), project(0.1)
-    with open_session(patient, "phone", Controls(), lambda event: None) as session:
+    patient, hasty = project(60), project(0.2)
+    with open_session(patient, "phone", Controls(Brisk()), lambda event: None) as session:
         yield Tester(hardware, session, patient, hasty)
 
 
@@ -122,7 +123,7 @@ VERBS = [
     ("state", "Press the home button", "The app should not be in front"),
     (
         "device",
-        'Open the app with arguments "page=device greeting=hej"',
+        'Open the app with "page=device" and "greeting=hej"',
         'Greeting should be "hej"',
     ),
     ("device", 'Open the link "play://offer"', 'Link should be "play://offer"'),
@@ -183,7 +184,9 @@ def test_a_check_tells_true_from_false(tester, page, true, false):
 def test_the_log_lacks_a_line_only_until_it_has_it(tester):
     tester.open("state")
     tester.passes('The log should not contain "sync finished"')
-    tester.fails("Tap Sync", "Wait 1 second", 'The log should not contain "sync finished"')
+    has, lacks = (f'The log should {verb} "sync finished"' for verb in ("contain", "not contain"))
+    failures = tester.failures("Tap Sync", f"{has} within 60 seconds", lacks)
+    assert [one.step for one in failures] == [lacks]
 
 
 def test_a_remembered_value_is_compared_later(tester):
@@ -203,6 +206,12 @@ def test_a_restart_loses_what_a_kill_in_the_background_keeps(tester):
     tester.passes("Tap Add one", "Restart the app", "Tap State", "Count should be 0")
     tester.passes("Tap Add one", "Kill the app in the background")
     assert not tester.phone.running
+
+
+def test_forbidden_text_is_watched_for(tester):
+    tester.open("state")
+    tester.passes('"Delete it?" should never appear', "Tap Add one")
+    assert tester.failures("Tap Delete", '"Delete it?" should never appear')
 
 
 def test_what_only_android_can_set(tester, platform):
@@ -256,8 +265,8 @@ class TestPitfalls:
     def test_what_is_covered_is_neither_seen_nor_tapped(self, tester):
         tester.open("state")
         tester.passes("Tap Delete", 'I should see "Delete it?"')
-        assert tester._failures(tester._hasty, ['I should see "Notify"'])
-        assert tester._failures(tester._hasty, ["Tap Notify"])
+        assert tester.failures('I should see "Notify"')
+        assert tester.failures("Tap Notify")
         assert tester.phone.taps == ["Delete"]
 
     def test_the_keyboard_is_put_away_only_when_in_the_way(self, tester):
@@ -293,7 +302,7 @@ class TestPitfalls:
         tester.fails("Tap Take a photo", kind="SYSTEM_DIALOG")
         assert tester.phone.taps == ["Take a photo"]
 
-    def test_a_toast_from_an_earlier_action_is_not_this_ones(self, tester, platform):
+    def test_a_toast_from_an_earlier_action_is_not_this_ones(self, tester):
         tester.open("state")
         toast = 'A toast should say "Sent to printer"'
         tester.passes("Tap Notify", toast)

@@ -24,9 +24,8 @@ class Request(NamedTuple):
 
 
 class Gateway:
-    def __init__(self, phone, appium_port, everyone: list[Request]):
+    def __init__(self, phone, appium_port):
         self.requests: list[Request] = []
-        self._everyone = everyone
         self._phone = phone
         self._appium_port = appium_port
         self._local = threading.local()
@@ -35,7 +34,6 @@ class Gateway:
     def answer(self, method, path, headers, content):
         request = Request(method, re.sub(r"^/session/[^/]+", "", path), json.loads(content or "{}"))
         self.requests.append(request)
-        self._everyone.append(request)
         time.sleep(self._phone.latency.round_trip)
         if not hasattr(self._local, "connection"):
             self._local.connection = HTTPConnection(LOOPBACK, self._appium_port())

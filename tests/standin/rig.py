@@ -45,7 +45,6 @@ class Rig:
         self.log = folder / "appium.log"
         self.adb = Adb()
         self.usbmuxd = Usbmuxd(folder)
-        self.requests = {"android": [], "ios": []}
         self._options = ["--log-level", log_level]
         self._options += ["--allow-insecure", "uiautomator2:adb_shell"] if shell else []
         self._servers = [self.adb, self.usbmuxd]
@@ -93,7 +92,7 @@ class Rig:
         return self._wired(phone, agent | {"platformVersion": phone.version})
 
     def _wired(self, phone, capabilities):
-        gateway = Gateway(phone, self.appium_port, self.requests[phone.platform])
+        gateway = Gateway(phone, self.appium_port)
         self._servers.append(gateway.server)
         phone.requests, phone.server_url = gateway.requests, gateway.server.url
         phone.entry = {"platform": phone.platform, "serial": phone.serial}
