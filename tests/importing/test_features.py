@@ -79,6 +79,12 @@ def test_what_is_not_carried_over_is_listed_and_stops_the_draft(project, step):
         project.plans(result.files, draft=True)
 
 
+def test_a_step_is_not_lost_as_a_description(project):
+    result = imported(project, 'Feature: F\nScenario: S\nthen I see "A"\nThen\xa0I see "B"\n')
+    assert project.load(result.files[0]).steps == 'TODO: then I see "A"\nThen I see "B"'
+    assert len(result.faults) == 1
+
+
 def test_another_language_loses_only_its_keywords(project):
     text = '# language: fr\nFonctionnalité: F\nScénario: S\nAlors I should see "Salut"\n'
     (file,) = imported(project, text).files

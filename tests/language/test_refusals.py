@@ -43,7 +43,7 @@ from vibetest.language import parse_line
         ('Check "Remember me"', 'Check the "Remember me" checkbox'),
         ("Verify I tap Save", "Verify I see Save"),
         ('Wait for "Save" to be enabled', 'Wait for "Save" to be visible'),
-        ("Remember Total as before", "Remember Total as <before>"),
+        ("Save Total as draft", "Remember Total as draft"),
         ("I should not see errors", 'I should not see "errors"'),
         ("I should not see Save and Cancel", 'I should not see "Save" and "Cancel"'),
         ("The keyboard should not be visible", '"Keyboard" should not be visible'),

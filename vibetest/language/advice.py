@@ -19,6 +19,7 @@ _BY_VERB = (
         'Say what the screen must show: I should see "Order placed", or Total should be $12.50.',
     ),
     (r"\b(type|enter|fill|input|write)", 'Give the text and the field: Type "Ann" into Name.'),
+    (r"\b(dialog|alert|popup)", "Tap its button by name, or write: Accept the system dialog."),
     (r"\bwait", 'Write: Wait for "Done", or Wait 2 seconds.'),
     (
         r"\b(scroll|swipe)",

@@ -158,7 +158,8 @@ class Clause:
         if "VALUE" not in self.parts:
             return None
         words = self.run("VALUE")
-        match = PLACEHOLDER.fullmatch(words[0].text)
+        plainly = self.said("_REMEMBER").startswith("remember") and words[0].text.isidentifier()
+        match = PLACEHOLDER.fullmatch(f"<{words[0].text}>" if plainly else words[0].text)
         if len(words) > 1 or not match or not match[1]:
             raise self.unclear("This needs a name to keep it under.", "VALUE", "Write as <name>.")
         self.mark(words, "value")

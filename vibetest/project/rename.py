@@ -48,7 +48,8 @@ class Renaming:
             if written.faults:
                 raise InvalidInput(*written.faults)
             changes = self._renamed((phase.value, written.lines[phase]) for phase in Phase)
-            cells = (cell for row in pipe_rows(written.lines["examples"]) for cell in row)
+            rows = list(pipe_rows(written.lines["examples"]))[1:]
+            cells = (cell for row in rows for cell in row)
             self.kept += [cell for cell in cells if cell.text.casefold() == self._old.casefold()]
             if changes or (self._shared and not written.document.flow):
                 self._documents.append(structs.replace(written.document, **changes))

@@ -1,5 +1,6 @@
 """Gherkin .feature files. Their steps are English already, so they are kept as written."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,10 +17,12 @@ from vibetest.project.tables import table_text
 
 Node = dict[str, Any]
 
+_KEYWORD = re.compile(r"^\S*(given|when|then)\b", re.IGNORECASE)
+
 
 def read_feature(name: str, text: str, flows: tuple[str, ...]) -> list[Draft]:
     try:
-        tree: Any = Parser().parse(LINE_END.sub("\n", text) + "\n")
+        tree: Any = Parser().parse(LINE_END.sub("\n", text).replace("\xa0", " ") + "\n")
     except (CompositeParserException, ParserException) as failure:
         first = getattr(failure, "errors", [failure])[0]
         advice = "A file starts with Feature:, and each step with Given, When, Then, And or But."
@@ -56,10 +59,8 @@ class _Feature:
     ) -> Draft:
         rows = [table["tableHeader"], *table["tableBody"]] if table else []
         columns = _cells(rows[0]) if rows else []
-        lines = [
-            f"# {line.strip()}" for line in scenario["description"].split("\n") if line.strip()
-        ]
         remarks: list[Fault] = []
+        lines = self._described(scenario, remarks)
         for step in background:
             lines += self._lines(step, [], remarks)
         for step in scenario["steps"]:
@@ -78,6 +79,17 @@ class _Feature:
             examples=table_text([_cells(row) for row in rows]),
         )
         return Draft(document, self._place(scenario), tuple(remarks))
+
+    def _described(self, scenario: Node, remarks: list[Fault]) -> list[str]:
+        """Gherkin takes a first step with a mistyped keyword for a description."""
+        lines = []
+        for line in filter(None, map(str.strip, scenario["description"].split("\n"))):
+            mistyped = _KEYWORD.search(line) or parse_line(line, self.flows).steps
+            lines.append(f"{TODO if mistyped else '#'} {line}")
+            if mistyped:
+                advice = "Gherkin reads it as a description. If it is a step, remove the TODO."
+                remarks.append(left_over(self._place(scenario), line, advice))
+        return lines
 
     def _lines(self, step: Node, columns: list[str], remarks: list[Fault]) -> list[str]:
         keyword = step["keyword"] if self.english and step["keyword"] != "* " else ""
