@@ -14,7 +14,8 @@ def test_a_text_is_unproven_until_a_screen_shows_it(store):
     texts = [PAYWALL, "Upgrade to Pr", "Error"]
     record(store, run(events=[seen(store, text("Home")), CHECKED], never=tuple(texts)))
     assert never_seen(store, [], texts) == texts
-    waiving = run(events=[seen(store, text(PAYWALL)), CHECKED], file="free.yaml", never=("Error",))
+    screens = [seen(store, text("Welcome")), seen(store, text(PAYWALL))]
+    waiving = run(events=[*screens, CHECKED], file="free.yaml", never=("Error",))
     record(store, waiving)
     assert never_seen(store, [], texts) == ["Upgrade to Pr", "Error"]
     assert never_seen(store, [], [PAYWALL]) == []

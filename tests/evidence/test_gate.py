@@ -54,7 +54,7 @@ def test_sealed_and_passed_on_a_real_device_is_gated():
         "verdict": "gated",
         "holds": [],
         "questions": {
-            "who": "1 scenario sealed by Ada, authorship unverified (no signature).",
+            "who": "1 scenario sealed by Ada, authorship unverified (no trusted signature).",
             "where": "On pixel8 (Android 15, a real device).",
             "answers": "From requirements.md, as sealed.",
         },
@@ -201,7 +201,7 @@ def test_a_draft_holds_the_gate_and_is_never_run():
     assert holds(decision) == [("invalid", reason)]
     assert not decision.holds[0].of_run
     assert decision.verdict == "blind to intent"
-    assert decision.questions.who.endswith("(no signature); 1 scenario not sealed.")
+    assert decision.questions.who.endswith("(no trusted signature); 1 scenario not sealed.")
     assert decision.questions.answers == (
         "From requirements.md, as sealed. Nobody has confirmed those of 1 scenario."
     )

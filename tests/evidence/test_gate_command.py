@@ -18,8 +18,9 @@ from tests.trees import button, row, text
 from vibetest.cli import gate as gate_command
 from vibetest.cli import vibetest
 from vibetest.evidence import Store
+from vibetest.evidence.folder import Folder
 from vibetest.model.devices import Hardware
-from vibetest.model.events import RunStarted
+from vibetest.model.events import BatchEnded, RunStarted
 from vibetest.model.faults import InvalidInput
 from vibetest.project import Project, Sealer
 
@@ -145,6 +146,19 @@ def test_an_edited_answer_is_not_run_and_does_not_pass(team):
     assert (edited["outcome"], edited["verdict"], team.ran()) == ("invalid", "blind to both", [])
 
 
+def test_a_full_disk_holds_the_gate_even_after_the_last_run(team, monkeypatch):
+    append = Folder.append
+
+    def full_at_the_end(folder, event):
+        if isinstance(event, BatchEnded):
+            raise OSError(28, "No space left")
+        append(folder, event)
+
+    monkeypatch.setattr(Folder, "append", full_at_the_end)
+    hold = {"outcome": "lab", "reason": "Evidence could not be written: No space left."}
+    assert team.gate()["holds"] == [hold]
+
+
 def test_no_scenarios_is_no_pass(team):
     (team.folder / "scenarios/one.yaml").unlink()
     assert team.gate()["outcome"] == "invalid"
@@ -221,6 +235,7 @@ def test_history_shows_the_teams_checks_beside_the_devices(team):
     assert "Nothing has been run" in team.vibetest("history").stdout
     (team.folder / "unit.xml").write_text("<testsuite><testcase/><testcase/></testsuite>")
     team.gate("--checks", "unit.xml", on=[team.showing("$6")])
+    team.gate()
     _, build, _, _, scenario = team.vibetest("history").stdout.splitlines()
     assert all(part in build for part in ("BUILD=48", "2 passed", "1 app", "VALUE_MISMATCH"))
     assert scenario.split() == ["scenarios/one.yaml", "✗", "app", "never"]
@@ -235,6 +250,7 @@ def test_report_writes_the_page_unless_another_form_is_asked_for(team):
     team.vibetest("report", id, "--junit", "junit.xml")
     assert (etree.parse("junit.xml").getroot().get("failures"), page.exists()) == ("1", False)
     assert "report.html (1 passed)" in team.vibetest("report").stdout
+    assert json.loads(team.vibetest("report", "../project", "--json").stdout)["outcome"] == "passed"
     assert "Profit should be $5" in page.read_text("utf-8")
 
 

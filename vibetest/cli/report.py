@@ -29,10 +29,11 @@ def command(
 ) -> int:
     """Write the evidence of the last run, or of RUN, as one HTML page.
 
-    `vibetest history` lists the ids of earlier runs.
+    RUN is an id from `vibetest history`, or the folder of another project.
     """
-    store = Store(Project.open(Path.cwd()).state)
-    batch = store.batch(run)
+    elsewhere = run is not None and Path(run).is_dir()
+    store = Store(Project.open(Path(run) if run and elsewhere else Path()).state)
+    batch = store.batch(None if elsewhere else run)
     written = []
     for path, form in ((junit_file, junit), (markdown_file, markdown)):
         if path:

@@ -51,17 +51,16 @@ def run_gate(
     verdicts = (*deciding(found), *(retry for batch in fresh for retry in batch.retries))
     summary = Summary(len(found), verdicts, sum(batch.seconds for batch in fresh))
     batch = Batch("".join(ids), summary, store.folder, "".join(batch.lost for batch in fresh))
-    for build in {verdict.build for verdict in batch.verdicts}:
-        if checks is not None:
+    if checks is not None:
+        for build in {verdict.build for verdict in batch.verdicts}:
             team.remember(store, build, checks)
     unseen = tuple(never_seen(store, demand.plans, project.settings.never))
-    facts = Facts(dropped, _uncovered(project, demand), unseen, audit_of(store, batch))
+    facts = Facts(dropped, _uncovered(project, demand), unseen, audit_of(store, batch), batch.lost)
     return decide(demand, found, facts), batch
 
 
 def _demand(project: Project, options: Options) -> Demand:
-    settings, files = project.settings.gate, project.scenario_files()
-    plans = project.plans(files, draft=True) if files else []
+    settings, plans = project.settings.gate, project.plans(project.scenario_files(), draft=True)
     names = settings.devices or project.settings.devices
     devices = [device_named(project, name) for name in dict.fromkeys(names)]
     if options.app_file and not _installs(project, options, list(names)):

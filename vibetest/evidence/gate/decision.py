@@ -41,6 +41,8 @@ class Facts(Struct, frozen=True):
     """Requirements that no sealed scenario cites."""
     never_seen: tuple[str, ...] = ()
     accessibility: Audit | None = None
+    lost: str = ""
+    """Why the gate's own runs could not all be written."""
 
 
 class Decision(Struct, frozen=True):
@@ -91,6 +93,8 @@ def decide(demand: Demand, cells: Sequence[Cell], facts: Facts) -> Decision:
         *_device_holds(demand, substitutes),
         *_budget_holds(demand.budget, facts.accessibility),
     ]
+    if facts.lost:
+        holds.append(Hold(Outcome.LAB, f"Evidence could not be written: {facts.lost}."))
     unproven = any(cell.standing is Standing.UNPROVEN for cell in cells)
     blind_to_device = unproven or bool(substitutes) or not reached(cells)
     verdict = VERDICTS[bool(intent), blind_to_device]

@@ -72,7 +72,7 @@ def _author(seal: SealFacts | None) -> str:
         return "not sealed"
     if seal.signer:
         return f"sealed and signed by {seal.signer}"
-    return f"sealed by {seal.by}, authorship unverified (no signature)"
+    return f"sealed by {seal.by}, authorship unverified (no trusted signature)"
 
 
 def _where(cells: Sequence[Cell]) -> str:
