@@ -17,6 +17,7 @@ from vibetest.project import limits
 from vibetest.project.document import Written
 from vibetest.project.folder import refusal
 from vibetest.project.library import Library
+from vibetest.project.settings_file import host_names
 from vibetest.project.yaml_file import Text, did_you_mean
 
 
@@ -152,7 +153,7 @@ class Expansion:
             else []
         )
         if isinstance(step, CallHook):
-            names += self._hook_names(step, line)
+            names += self._hook_names(step, line, scope)
         values = {name: self._value(name, line, scope) for name in names}
         then: tuple[Expanded, ...] = ()
         if isinstance(step, IfAppears):
@@ -199,9 +200,12 @@ class Expansion:
         template = _substitute(text, {name: value.template for name, value in values.items()})
         return Value(template, tuple(dict.fromkeys(origins)))
 
-    def _hook_names(self, step: CallHook, line: Text) -> list[str]:
+    def _hook_names(self, step: CallHook, line: Text, scope: _Scope) -> list[str]:
         hooks = self._library.settings.hooks
         if hook := hooks.get(name_key(step.hook)):
+            for name in host_names(hook.url).intersection(scope.arguments):
+                message = f"the flow's <{name}> would choose the hook's host"
+                self.faults.append(Fault(message, line.place, "Rename the parameter."))
             return names_in((hook, *hook.headers.values()))
         advice = f"{did_you_mean(step.hook, hooks)}Declare it under `hooks:` in vibetest.yaml."
         self.faults.append(Fault(f'there is no hook "{step.hook}"', line.place, advice))

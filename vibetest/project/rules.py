@@ -34,7 +34,9 @@ def step_faults(
                 advice = f"Keep it to {others}: start the line with `On …,`." if others else ""
                 yield Fault(f"this can't be done on {platform}: {reason}", planned.place, advice)
             app = library.settings.apps.get(platform)
-            if isinstance(planned.step, ResetData) and not (app and app.allow_reset):
+            # A browser's profile is made for the run, so it holds nobody's data.
+            allowed = platform is Platform.WEB or (app and app.allow_reset)
+            if isinstance(planned.step, ResetData) and not allowed:
                 advice = (
                     f"To allow that, set `allow_reset: true` under app.{platform} in vibetest.yaml."
                 )

@@ -1,5 +1,6 @@
 """Writing a project's files: whole, and never over someone else's change."""
 
+import unicodedata
 from itertools import count
 
 from vibetest.model.faults import Fault, InvalidInput, Place
@@ -21,7 +22,9 @@ def on_disk(folder: Folder, name: str) -> bytes | None:
 
 
 def free_name(folder: Folder, document: Document) -> str:
-    stem = f"{FLOWS if document.flow else SCENARIOS}/{slug(document.name)[:60].strip('-') or 'new'}"
+    """In plain ASCII, which every file system and locale spells alike."""
+    letters = unicodedata.normalize("NFKD", document.name).encode("ascii", "ignore").decode()
+    stem = f"{FLOWS if document.flow else SCENARIOS}/{slug(letters)[:60].strip('-') or 'new'}"
     names = (f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
     return next(name for name in names if not folder.exists(name))
 

@@ -89,8 +89,9 @@ class Seal(Struct, frozen=True):
         signer, signature = signers.sign(seal._message, sealer.key)
         return structs.replace(seal, signer=signer, signature=signature)
 
-    def fields(self) -> dict[str, str]:
-        return {name: value for name, value in structs.asdict(self).items() if value}
+    def fields(self) -> dict[str, str | int]:
+        given = {name: value for name, value in structs.asdict(self).items() if value}
+        return given | {"version": int(self.version)}
 
     @property
     def _claims(self) -> list[str]:

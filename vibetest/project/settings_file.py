@@ -76,6 +76,11 @@ def read_settings(data: bytes) -> SettingsFile:
     return _Reader(SETTINGS, data).read()
 
 
+def host_names(url: str) -> set[str]:
+    """The placeholders that decide where a hook's request goes."""
+    return set(names_in(re.sub(r"^\w+://", "", url).partition("/")[0]))
+
+
 class _Reader(YamlFile):
     def read(self) -> SettingsFile:
         top = self.mapping(self.root, KEYS)
@@ -226,8 +231,7 @@ class _Reader(YamlFile):
 
     def hook_url(self, node: Node | None) -> str:
         url = self.text(node)
-        origin = re.match(r"(\w+://)?[^/]*", url)
-        if origin and (loose := set(names_in(origin[0])) - set(self.sections)):
+        if loose := host_names(url) - set(self.sections):
             advice = "A scenario may not choose the host. Use a variable from this file."
             self.refuse(node, f"<{min(loose)}> is not a variable", advice)
         return url if url.startswith("<") else self.url(node)

@@ -12,6 +12,7 @@ from vibetest.project.folder import LINE_END, decode, refusal
 from vibetest.project.yaml_file import YamlFile
 
 _SAFE_IN_LIST = re.compile(r"\w([\w ./-]*\w)?")
+_TYPED = re.compile(r"[\d.]+|true|false|null", re.IGNORECASE)
 _SAFE = re.compile(r"[\w$./(](?!.*(:\s|\s#|[\t\\]))(.*[^\s:])?")
 
 
@@ -128,6 +129,6 @@ def _entry(key: str, value: Value, margin: str, indent: int = 2) -> list[str]:
 
 
 def _scalar(value: str | bool | int | float) -> str:
-    if isinstance(value, str) and _SAFE.fullmatch(value):
+    if isinstance(value, str) and _SAFE.fullmatch(value) and not _TYPED.fullmatch(value):
         return value
     return json.dumps(value, ensure_ascii=False)

@@ -68,9 +68,10 @@ class State:
 
     def remember(self, covered: Covered) -> None:
         """Keep what a seal covered, to show what has changed when it is next sealed."""
-        write_whole(
-            self._path("sealed", covered.marks), msgspec.json.encode(covered), durable=False
-        )
+        with suppress(OSError):  # The seal is made already, and holds without this.
+            write_whole(
+                self._path("sealed", covered.marks), msgspec.json.encode(covered), durable=False
+            )
 
     def recall(self, marks: str) -> Covered | None:
         try:
