@@ -39,6 +39,14 @@ def test_an_incomplete_batch_is_no_green_build_and_no_success(store):
     assert (past.builds[0].outcome, past.scenarios[0].real) == ("lab", None)
 
 
+def test_a_damaged_batch_is_left_out(store):
+    folder = store.folder(record(store, run()).id)
+    assert len(history(store).builds) == 1
+    for file in (folder.verdicts, folder.file_of(1)):
+        file.write_bytes(b"\0")
+    assert history(store).builds == ()
+
+
 def test_a_real_success_is_sealed_on_a_real_device_in_every_row(store):
     record(store, run(at=1, build=build(1)))
     record(store, run(at=2, seal=None))

@@ -86,7 +86,7 @@ def _tell(decision: Decision, batch: Batch) -> None:
     if batch.verdicts:
         summarise(batch)
     if reused := sum(verdict.batch != batch.id for verdict in batch.verdicts):
-        say(f"{reused:,} of these come from earlier runs of this build.")
+        say(f"{reused:,} of these come from earlier runs of this build; --html shows them all.")
     say()
     for hold in decision.holds:
         say(f"{MARKS[hold.outcome]} {hold.reason}", fg="red")

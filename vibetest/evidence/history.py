@@ -60,7 +60,7 @@ def history(store: Store, most: int = 20, files: Iterable[str] | None = None) ->
     for build, batch in store.query("SELECT build, batch FROM builds ORDER BY batch DESC"):
         batches.setdefault(build, []).append(batch)
     builds = (_build(store, name, ids) for name, ids in list(batches.items())[:most])
-    return History(tuple(builds), _scenarios(store, files))
+    return History(tuple(filter(None, builds)), _scenarios(store, files))
 
 
 def latest_build(store: Store) -> str | None:
@@ -68,9 +68,12 @@ def latest_build(store: Store) -> str | None:
     return rows[0][0] if rows else None
 
 
-def _build(store: Store, name: str, ids: list[str]) -> BuildHistory:
+def _build(store: Store, name: str, ids: list[str]) -> BuildHistory | None:
+    """None if its files have been damaged since they were indexed."""
     summaries = [store.folder(id).summary() for id in sorted(set(ids))]
     ran = compare([one for summary in summaries for one in summary.standing if one.build == name])
+    if not ran:
+        return None
     standing = _standing(ran)
     build, complete = ran[-1].started.build, summaries[-1].complete
     by_device = grouped(standing, lambda one: one.device)
