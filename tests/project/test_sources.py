@@ -1,0 +1,103 @@
+"""What scenarios cite."""
+
+import pytest
+
+from tests.project.support import FILE, WEB, found, make, put, review, scenario
+
+RULES = """\
+# Rules
+## R6: Worked **deals**
+Six.
+### Notes
+```
+# R7 not a heading
+```
+## R60 Other
+Sixty.
+## R6.1 Third
+Dotted.
+
+Pro features
+---
+Underlined.
+"""
+
+
+@pytest.mark.parametrize(
+    ("part", "last_line"),
+    [
+        ("R6", "```"),
+        ("r6-worked-deals", "```"),
+        ("Worked deals", "```"),
+        ("R60", "Sixty."),
+        ("R6.1", "Dotted."),
+        ("pro-features", "Underlined."),
+    ],
+)
+def test_a_section_is_named_by_its_first_word_or_its_slug(tmp_path, part, last_line):
+    project = make(tmp_path, scenario(source=f"rules.md#{part}"), files={"rules.md": RULES})
+    assert review(project).requirements[0].text.splitlines()[-1] == last_line
+
+
+@pytest.mark.parametrize(
+    ("source", "fault"),
+    [
+        ("rules.md#R7", 'rules.md has no section "R7"'),
+        ("twice.md#R1", '"R1" names several sections'),
+        ("gone.md", "there is no file gone.md"),
+        ("My spec.md#R1", "there is no file My spec.md"),
+        ("../../outside.md", "outside the project"),
+        ("../outside.md", "there is no file"),
+        ("link.md", "outside the project"),
+    ],
+)
+def test_a_missing_or_outside_source_is_an_error(tmp_path, source, fault):
+    put(tmp_path, {"outside.md": "# Secret"})
+    files = {"rules.md": RULES, "twice.md": "# R1 A\n# R1 B\n"}
+    project = make(tmp_path / "project", scenario(source=source), files=files)
+    (project.root / "link.md").symlink_to(tmp_path / "outside.md")
+    (error,) = found(project)
+    assert fault in error
+
+
+@pytest.mark.parametrize(
+    "source", ["DEAL-12", "Ann said so", "https://example.com/a.md#b", "near.md", "docs\\far.md"]
+)
+def test_tickets_free_text_and_neighbours_are_fine(tmp_path, source):
+    files = {"scenarios/near.md": "Near", "docs/far.md": "Far"}
+    assert found(make(tmp_path, scenario(source=source), files=files)) == []
+
+
+def test_links_never_lead_out(tmp_path):
+    put(tmp_path, {"out/a.yaml": scenario(), "out/t.csv": "p\n1\n"})
+    project = make(tmp_path / "project", scenario("Profit should be <p>", "data/t.csv"))
+    for link, target in (
+        ("data", "out"),
+        ("scenarios/more", "out"),
+        ("scenarios/a.yaml", "out/a.yaml"),
+    ):
+        (project.root / link).symlink_to(tmp_path / target)
+    errors = found(project, files=project.scenario_files())
+    assert len(errors) == 3
+    assert all("outside the project" in error for error in errors)
+
+
+def test_requirements_come_with_the_scenarios_that_cite_them(tmp_path):
+    files = {"rules.md": RULES, "scenarios/b.yaml": scenario(source="rules.md#notes")}
+    listed = {one.source: one.scenarios for one in make(tmp_path, files=files).requirements()}
+    assert listed == {
+        "requirements.md#R1": (FILE,),
+        "requirements.md#R2": (),
+        "rules.md#R6": ("scenarios/b.yaml",),
+        "rules.md#R60": (),
+        "rules.md#R6.1": (),
+    }
+
+
+def test_the_settings_can_name_the_requirements(tmp_path):
+    files = {"spec/a.md": "# App\n## Log in\nx\n## Log out\ny\n"}
+    project = make(tmp_path, scenario(source="X-1"), WEB + "requirements: spec\n", files=files)
+    assert [one.source for one in project.requirements()] == [
+        "spec/a.md#log-in",
+        "spec/a.md#log-out",
+    ]
