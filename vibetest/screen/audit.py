@@ -91,8 +91,8 @@ def _unnamed(tree: Tree, controls: list[Element], density: float) -> Iterator[Fi
         is_part = one.role in TOGGLES and not on_web and _row_of(tree, one)
         is_scrim = 3 * one.rect.area > tree.screen.rect.area and one.role is not Role.FIELD
         if not (any(map(_is_a_name, names)) or is_part or is_scrim or _is_cut(tree, one)):
-            role = tree.role_of(one)
-            message = f"A screen reader has no name for this {Role.BUTTON if role is Role.GROUP else role}."
+            role = Role.BUTTON if (own := tree.role_of(one)) is Role.GROUP else own
+            message = f"A screen reader has no name for this {role}."
             yield _finding(tree, Rule.NAME, one, _shape(tree, one, density), message)
 
 

@@ -51,10 +51,15 @@ def text_above(tree: Tree, label: Element) -> Element | None:
     return text if is_figure and close else None
 
 
-def value_near(
-    tree: Tree, label: Element, beside: Element | None, below: Element | None, above: Element | None
-) -> Element | None:
+def is_a_value(tree: Tree, text: Element) -> bool:
+    """Whether it is the value of a label that starts its row."""
+    earlier = [one for one in _texts(tree, text) if is_right_of(text.rect, one.rect)]
+    return len(earlier) == 1 and value_near(tree, earlier[0]) is text
+
+
+def value_near(tree: Tree, label: Element) -> Element | None:
     """The next text in its row, unless that is the next label of a grid; else the one below."""
+    beside, below, above = (look(tree, label) for look in (text_beside, text_below, text_above))
     if above and below and gaps(below.rect, label.rect)[1] <= 2 * gaps(above.rect, label.rect)[1]:
         above = above if _boxed_apart(tree, label, above, below) else None
     stacked = above or below

@@ -18,7 +18,7 @@ _ROLES = {
     "Switch(Compat|Material)?$|ToggleButton": Role.SWITCH,
     "CheckBox|CheckedTextView": Role.CHECKBOX,
     "RadioButton": Role.RADIO,
-    "Spinner|NumberPicker": Role.PICKER,
+    "Spinner|(Number|Date|Time)Picker": Role.PICKER,
     "SeekBar|RatingBar|Slider": Role.SLIDER,
     "Progress(Bar|Indicator)": Role.SPINNER,
     "Toast": Role.TOAST,

@@ -10,7 +10,7 @@ from vibetest.model.targets import Role, Target
 from vibetest.model.values import plain
 from vibetest.screen.labels import controls_for, is_aside, words_of
 from vibetest.screen.matching import Match
-from vibetest.screen.neighbours import text_above, text_below, text_beside, value_near
+from vibetest.screen.neighbours import is_a_value, text_beside, value_near
 from vibetest.screen.refusals import ambiguous, called, missing, out_of_sight, refuse
 from vibetest.screen.results import Refusal, Why
 from vibetest.screen.selection import by_sight, candidates, narrowed, reading_on
@@ -122,7 +122,10 @@ def _reading(tree: Tree, match: Match, target: Target) -> Reading | None:
     if not name:
         return _own(tree, element)
     if rest := _rest(match.words, name, merged=match.words == element.label):
-        is_listed = re.search("[|•·]| - ", match.words) and ":" not in match.words
+        is_drawn = match.words == element.text
+        is_listed = ":" not in match.words and (is_drawn or re.search("[|•·]| - ", match.words))
+        if is_listed and is_a_value(tree, element):
+            return None
         return Reading(rest, element, Claim.WEAK if is_listed else Claim.SOUND)
     if rest := _after_name(match.words, name):
         return Reading(rest, element)
@@ -180,8 +183,8 @@ def _nearby(tree: Tree, match: Match) -> Reading | None:
         return _own(tree, inputs[0])
     if len(inputs) > 1 and not says_more:
         return None
-    source = value_near(tree, label, beside, text_below(tree, label), text_above(tree, label))
-    if source is None:
+    source = value_near(tree, label)
+    if source is None or (source is not beside and is_a_value(tree, label)):
         return None
     is_weak = label.role in (Role.HEADING, Role.IMAGE) or (
         control is not None and not tree.within(source, control)

@@ -21,11 +21,11 @@ def advice(check: Check, plant: Plant) -> str:
             return f'"within {check.tolerance}" is wide enough to hide this. Narrow it, or drop it.'
         if check.comparison in _PARTIAL and not check.negated:
             return 'This checks only a part. Write "should be" with the whole value.'
-        return 'Many wrong values pass this. Write "should be" with the one that the requirement gives.'
+        return 'Many wrong values pass this. Write "should be" with the requirement\'s own.'
     if isinstance(check, Count):
         return (
             "A wrong number of them passes this. Give the exact number that the requirement does."
         )
     if plant.defect is Defect.FORBIDDEN:
-        return "What it is said to be near is not on that screen. Mend that name, or drop it."
+        return "It looks in too few places. Drop what narrows it."
     return "Something else on the screen satisfies this. Name the target more exactly."
