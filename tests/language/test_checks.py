@@ -35,10 +35,15 @@ MEANINGS = {
     c.See(Target("?")): ["I should see ?"],
     c.See(Target("Inbox (3)")): ["I should see Inbox (3)"],
     c.See(Target("Tap to continue")): ["I should see Tap to continue"],
+    c.See(Target("Page not found")): ["I should see Page not found"],
+    c.See(Target("Item missing")): ["I should see Item missing"],
+    c.See(Target("Account disabled")): ["I should see Account disabled"],
+    c.See(Target("Things to do")): ["I verify Things to do is shown"],
     c.See(Target("Made in Italy")): ["I should see Made in Italy"],
     c.See(Target("Hi", quoted=True, relation=Relation.ABOVE, anchor=BYE)): [
         '"Hi" should be above "Bye"'
     ],
+    c.See(Target("Hi", quoted=True, relation=Relation.IN, anchor=BYE)): ['I see "Hi" inside "Bye"'],
     value(FIVE): ["Total should be 5", "Total is 5.", "I expect Total to equal **5**"],
     value(Expected("5", quoted=True)): ['Total should show "5"'],
     value(Expected("", quoted=True)): ['Total should be ""'],
@@ -49,7 +54,11 @@ MEANINGS = {
     value(Expected("<net profit>")): ["Total should be <net profit>"],
     value(Expected("Not Started")): ["Total should be Not Started"],
     value(Expected("Over Budget")): ["Total should be Over Budget"],
-    value(FIVE, negated=True): ["Total shouldn't be 5", "Total should be different from 5"],
+    value(FIVE, negated=True): [
+        "Total shouldn't be 5",
+        "Total isn't 5",
+        "Total should be different from 5",
+    ],
     value(FIVE, tolerance=NINE): ["Total should be 5 ± 9", "Total should be within 9 of 5"],
     value(FIVE, seconds="9"): ["Total should be 5 within 9 seconds"],
     value(TEXT, Comparison.CONTAINS): ['Total includes "Hi"', 'I should see "Hi" in Total'],
@@ -109,7 +118,10 @@ def test_a_negation_covers_just_what_it_stands_with(line, hi_absent, bye_absent)
     assert parse_line(line).steps == (c.See(HI, negated=hi_absent), c.See(BYE, negated=bye_absent))
 
 
-@pytest.mark.parametrize("name", ["Given name", "When", "Next", "Type", "User name", "First name"])
+@pytest.mark.parametrize(
+    "name",
+    ["Given name", "When", "Next", "Type", "User name", "First name", "Buy now", "Tin can"],
+)
 def test_a_label_keeps_words_that_could_open_a_line(name):
     (check,) = parse_line(f"{name} should be 5").steps
     assert check.target == Target(name)

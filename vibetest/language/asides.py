@@ -36,7 +36,9 @@ def is_place(words: list[Token]) -> bool:
     """`the top of the screen`. A list, section or dialog with a name narrows a target instead."""
     guard, last = guards(), words[-1].key
     quoted = any(word.inset for word in words)
-    named = quoted or any(is_capitalised(word) for word in words[:-1])
+    named = quoted or any(
+        is_capitalised(word) and word.key not in guard.places for word in words[:-1]
+    )
     narrows = (named and last in guard.containers) or (quoted and last in guard.overlays)
     return last in guard.places and not narrows
 

@@ -25,6 +25,7 @@ _LABEL_OPENERS = frozenset({"VERIFY", "_TEXT_OF"})
 _MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"})
 _NOISE = frozenset({"SUBJECT", "PERSONA", "_ADVERB", "_NEXT"})
 _MARKED_BY_RULES = grammar.SLOTS - {"PERSONA"} | {"QUOTE", *grammar.NUMBERS}
+_MAY_GO_ON_A_NAME = frozenset({"VISIBLE", "STATE", "NOT", "NEVER", "_STILL"})
 _FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_A_LINE"})
 
 
@@ -88,7 +89,10 @@ class Clause:
 
     def named(self, use: Use, terminal: str = "TARGET", index: int = 0) -> Named:
         part = self.parts[terminal][index]
-        return self._lengthened(self._name(self.words[part.start : part.end], use), part, use)
+        named = self._name(self.words[part.start : part.end], use)
+        if named.name and not (named.target.quoted or named.noun or named.target.anchor):
+            self._check_ended(part)
+        return self._lengthened(named, part)
 
     def target(self, use: Use, terminal: str = "TARGET", index: int = 0) -> Target:
         return self.named(use, terminal, index).target
@@ -112,7 +116,7 @@ class Clause:
         if ">" not in separators and any(lists.opens_with_verb(piece) for piece in pieces[1:]):
             raise Misfit
         found = [self._name(piece, use) for piece in pieces]
-        return [*found[:-1], self._lengthened(found[-1], self.parts["TARGET"][0], use, pieces[-1])]
+        return [*found[:-1], self._lengthened(found[-1], self.parts["TARGET"][0], pieces[-1])]
 
     def value(self, terminal: str = "VALUE", index: int = 0) -> list[Token]:
         """A slot's tokens, unless the word taken as filler before them could be part of them."""
@@ -166,7 +170,7 @@ class Clause:
         return match[1]
 
     def _name(self, words: list[Token], use: Use) -> Named:
-        if len(words) == 1 and words[0].text == "it":
+        if len(words) == 1 and words[0].text == "it" and not words[0].inset:
             if self.previous is None:
                 raise Unclear("“it” stands for nothing here.", words[0].start, "Write the name.")
             self.mark(words, "target")
@@ -178,13 +182,23 @@ class Clause:
             self.mark(words, "target")
         return named
 
+    def _check_ended(self, part: Part) -> None:
+        """A bare name runs on until a real verb: `Buy now should…`, `I see Page not found`."""
+        after = next((one for one in self.reading.sequence if one.start == part.end), None)
+        if after and after.terminal == "BE" and "_SEE" in self:
+            raise Misfit
+        if after is None or after.terminal not in _MAY_GO_ON_A_NAME:
+            return
+        word = self.words[after.start].text
+        is_verb = word.islower() and (word.endswith("s") or "n't" in word.replace("’", "'"))
+        if "_SEE" in self or not (is_verb or word in ("still", "never", "cannot", "no")):
+            raise Misfit
+
     def _before(self, part: Part) -> Part | None:
         index = self.reading.sequence.index(part)
         return self.reading.sequence[index - 1] if index else None
 
-    def _lengthened(
-        self, named: Named, part: Part, use: Use, words: list[Token] | None = None
-    ) -> Named:
+    def _lengthened(self, named: Named, part: Part, words: list[Token] | None = None) -> Named:
         """Add the readings in which the words around the slot are more of the name."""
         target = named.target
         if target.quoted or not (named.name or named.noun):

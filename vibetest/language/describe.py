@@ -6,7 +6,7 @@ from vibetest.language.tokens import quote
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.placeholders import PLACEHOLDER, name_key
-from vibetest.model.targets import Role, Target
+from vibetest.model.targets import Relation, Role, Target
 
 _FIXED: dict[s.Step, str] = {
     s.Launch(): "Open the app",
@@ -90,7 +90,8 @@ class _Writer:
         if (role or target.ordinal) and not plural:
             words.insert(0, "the")
         if target.anchor:
-            words.append(f"{target.relation} {self.name(target.anchor)}")
+            relation = "inside" if target.relation is Relation.IN else target.relation
+            words.append(f"{relation} {self.name(target.anchor)}")
         return " ".join(filter(None, words))
 
     def after(self, word: str, target: Target | None) -> str:

@@ -96,7 +96,8 @@ def _joins(words: list[Token], index: int, use: Use) -> bool:
         return False
     following = words[index + 1]
     ends_label = following.text in guard.closers and index + 2 == len(words)
-    second_action = following.text in guard.verbs and not ends_label
+    verb = following.key if word == "and" and index + 2 < len(words) else following.text
+    second_action = verb in guard.verbs and not ends_label
     return use is Use.ABSENT or second_action or following.text in guard.claims
 
 

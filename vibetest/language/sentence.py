@@ -163,4 +163,4 @@ def _about(misfit: Misfit, word: Token) -> Unclear | None:
     """What to say of a later clause, if its first word shows that it is one."""
     if isinstance(misfit, Unclear):
         return misfit
-    return NotAStep(word.start) if word.key in guards().verbs or word.text == "I" else None
+    return NotAStep(word.start) if word.text in guards().verbs or word.text == "I" else None

@@ -73,6 +73,13 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
     closed = (last.text,) in synonyms()["ROLE"]
     if words[0].key == "once" and not (closed or checks):
         raise Misfit
+    names_a_text = slot.terminal == "TARGET" and not closed
+    timed = extra.rule == "within" and words[0].key == "in"
+    if (timed and not closed and not values.is_literal([last])) or (
+        checks and names_a_text and extra.rule == "times"
+    ):
+        advice = "Put the text in quotes, with or without these words."
+        raise Ambiguous("These words could be part of the text.", words[0].start, advice)
     if slot.terminal in ("VALUE", "UPPER", "TOLERANCE"):
         literal = values.is_amount(clause.text, clause.words[slot.start : slot.end])
         if extra.rule == "remark" or (extra.rule in _DROPPED and not literal):

@@ -8,7 +8,7 @@ from vibetest.language.names import Use, check_name, is_capitalised, is_prose, n
 from vibetest.language.parts import Reading
 from vibetest.language.phrase import LOOSE_ROLES, Phrase
 from vibetest.language.refusals import Misfit, Unclear
-from vibetest.language.tokens import NUMBER, Token, lead_in, written
+from vibetest.language.tokens import Token, lead_in, written
 from vibetest.language.words import guards, synonyms
 from vibetest.model.targets import Relation, Role, Target
 
@@ -180,12 +180,17 @@ def _near(phrase: Phrase, depth: int) -> tuple[Relation, Target]:
     open_ended = not (phrase.quoted or phrase.kinds)
     if open_ended and meaning in ("in", "of") and phrase.name[-1].key in guards().particle_verbs:
         raise Misfit
-    if open_ended and bare and (meaning == "of" or is_prose(words[0]) or phrase.use.expected):
+    in_a_text = phrase.use.expected and phrase.run("RELATION")[0].key not in (
+        "next",
+        "below",
+        "above",
+    )
+    if open_ended and bare and (meaning == "of" or is_prose(words[0]) or in_a_text):
         raise Misfit
     shares_role = anchor.noun and not (anchor.article or anchor.target.quoted)
     if open_ended and shares_role and (phrase.article or anchor.kind not in LOOSE_ROLES):
         raise Misfit
-    if words[0].kind == NUMBER and (words[-1].key,) in synonyms()["UNIT"]:
+    if (words[-1].text,) in synonyms()["UNIT"] and not words[-1].inset:
         raise Misfit
     if meaning != "of":
         return Relation(meaning), anchor.target

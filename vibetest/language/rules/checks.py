@@ -76,7 +76,7 @@ def compare(clause: Clause) -> Step:
         check_subject(clause, "COMPARISON")
         if is_capitalised(clause.run("COMPARISON")[0]) and not clause.run("VALUE")[0].inset:
             raise Misfit
-    elif "BE" in clause:
+    elif "BE" in clause or clause.said("NOT") in ("isn't", "aren't"):
         check_subject(clause, "BE")
     else:
         raise Misfit

@@ -23,6 +23,10 @@ def tap(clause: Clause) -> list[s.Step]:
     ):
         advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
         raise clause.unclear(f"No step can press the {name.split()[0]} button.", "TARGET", advice)
+    chooses = clause.said("_TAP").startswith(("select", "choose", "pick"))
+    if chooses and name in guards().data and not found[0].noun and not found[0].target.quoted:
+        advice = 'Name the choice: Select "Norway" from Country.'
+        raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
     return [s.Tap(one.target) for one in found]
 
 

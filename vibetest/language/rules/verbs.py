@@ -9,6 +9,7 @@ from vibetest.model.targets import Target
 _HELPING = frozenset({"MODAL", "BE", "NOT", "NEVER", "_STILL"})
 _NEVER_A_SUBJECT = frozenset({"tap", "click", "press", "swipe", "scroll", "i", "we", "they"})
 _SELDOM_A_SUBJECT = frozenset({"type", "enter", "select", "touch", "wait", "verify", "ensure"})
+_FINITE = frozenset({"should", "must", "shall", "will", "can", "does", "is", "are", "isn't"})
 _AMBIGUOUS_OPENERS = ("check", "confirm")
 
 
@@ -25,6 +26,9 @@ def negated(clause: Clause, *, never: bool = False) -> bool:
     helpers = [part for part in clause.reading.sequence if part.terminal in _HELPING]
     said = [clause.words[part.start].key for part in helpers]
     finite = [word for word in said if word not in ("be", "not", "to")]
+    verbs = [clause.words[part.start].key for part in helpers if part.terminal != "_STILL"]
+    if not _FINITE.isdisjoint(verbs[1:]) and "_SEE" not in clause:
+        raise Misfit
     if "be" in said and not finite and "to" not in said:
         raise Misfit
     if "to" in said and "VERIFY" not in clause:
