@@ -36,8 +36,8 @@ def settle(wanted):
     while time.monotonic() < give_up:
         screen = look()
         if all(name in screen and text in (None, screen[name][0]) for name, text in wanted.items()):
-            if job["screenshots"] and str(screen) not in pictured:
-                pictured.add(str(screen))
+            if job["screenshots"] and frozenset(screen) not in pictured:
+                pictured.add(frozenset(screen))
                 job_file.with_name(f"{len(pictured)}.png").write_bytes(
                     driver.get_screenshot_as_png()
                 )

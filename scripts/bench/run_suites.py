@@ -163,5 +163,5 @@ def write_robot(file: Path, suite: Suite, url: str, capabilities: dict) -> None:
 
 def write_bare(file: Path, suite: Suite, url: str, capabilities: dict, screenshots: str) -> None:
     scenarios = [[(step.verb, step.id, step.value) for step in steps] for steps in suite]
-    job = {"url": url, "capabilities": capabilities, "screenshots": screenshots == "always"}
+    job = {"url": url, "capabilities": capabilities, "screenshots": screenshots == "screens"}
     file.write_text(json.dumps(job | {"scenarios": scenarios}))

@@ -25,7 +25,7 @@ from tests.standin.latency import LATENCIES
 from tests.standin.rig import Rig
 
 SIZES = (4, 40)
-EVIDENCE = ("always", "failures")
+EVIDENCE = ("screens", "failures")
 DEVICES = (1, 2, 4, 8, 16)
 SPLIT_SIZE = 160
 _STAGGER = 1.0

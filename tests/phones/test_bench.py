@@ -9,6 +9,6 @@ pytestmark = pytest.mark.appium
 
 def test_requests_beside_the_bare_script(rig):
     bare, ours = (
-        measure(rig, Trial(it, "typing", 2, "none", "always")) for it in ("bare", "vibetest")
+        measure(rig, Trial(it, "typing", 2, "none", "screens")) for it in ("bare", "vibetest")
     )
     assert ours.requests <= 1.35 * bare.requests

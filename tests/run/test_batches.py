@@ -5,9 +5,11 @@ from msgspec.structs import replace
 
 from tests.run.fakes import App
 from tests.trees import button, text
+from vibetest.evidence import Store
+from vibetest.evidence.page import write_page
 from vibetest.model import steps
 from vibetest.model.devices import Conditions, InstalledApp
-from vibetest.model.events import PreflightChecked, RunStarted, StepStarted
+from vibetest.model.events import PreflightChecked, RunStarted, StepEnded, StepStarted
 from vibetest.model.faults import InvalidInput
 from vibetest.model.plan import Plan
 from vibetest.run import shard
@@ -236,3 +238,28 @@ def test_steps_for_another_platform_are_left_out(bench):
     both = App(button("Go"), button("Stop"))
     assert bench.play(both, 'On iOS, tap Stop\nOn Android, tap Go\nI should see "Go"') == []
     assert both.phone.taps == ["Go"]
+
+
+class Till(App):
+    """Each launch shows a higher total."""
+
+    total = 0
+
+    def launched(self):
+        self.total += 1
+
+    def draw(self):
+        return [text(f"Total <b> ${self.total}"), button("Go")]
+
+
+@pytest.mark.parametrize(("setting", "pictured"), [("screens", 1), ("always", 3), ("failures", 1)])
+def test_no_step_is_given_a_picture_of_other_values(bench, setting, pictured):
+    bench.configure(f"screenshots: {setting}")
+    for name in "abc":
+        bench.write('I should see "Go"', name)
+    batch = bench.run(bench.phone(Till()))
+    pictures = [ended.screenshot for ended in bench.each(StepEnded) if ended.screenshot]
+    assert len(pictures) == len(set(pictures)) == pictured
+    write_page(Store(bench.project.state), batch, bench.folder / "report.html")
+    drawn = "Total &lt;b&gt; $3</text>" in (bench.folder / "report.html").read_text("utf-8")
+    assert drawn == (setting != "always")

@@ -42,7 +42,7 @@ def everything(bench):
 @pytest.mark.parametrize("change", [str, str.upper, lambda text: f"{text[:4]} {text[4:]}"])
 def test_a_secret_is_typed_but_never_shown_or_stored(bench, monkeypatch, change):
     monkeypatch.setenv("PASS", "swordfish")
-    bench.configure("secrets: {password: PASS}\nvideo: true")
+    bench.configure("secrets: {password: PASS}\nvideo: true\nscreenshots: always")
     app = Login(change)
     assert bench.play(app, "Type <password> into Code\nTap Log in" + SEEN) == []
     assert app.typed == {"code": change("swordfish")}
@@ -52,7 +52,7 @@ def test_a_secret_is_typed_but_never_shown_or_stored(bench, monkeypatch, change)
 
 
 def test_a_plain_variable_is_shown_and_filmed(bench):
-    bench.configure("variables: {password: swordfish}\nvideo: true")
+    bench.configure("variables: {password: swordfish}\nvideo: true\nscreenshots: always")
     app = Login()
     assert bench.play(app, "Type <password> into Code\nTap Log in" + SEEN) == []
     assert b"swordfish" in everything(bench)
@@ -207,3 +207,11 @@ def test_the_session_is_kept_alive_while_a_person_works(bench):
 
     bench.controls = replace(bench.controls, ask=slow_person)
     assert bench.play(app, 'Ask a person to "Scan the card"' + SEEN) == []
+
+
+def test_a_hook_can_use_the_rows_cells(bench):
+    command = json.dumps([sys.executable, "-c", "import sys; print(sys.argv[1])", "<account>"])
+    bench.configure(f"hooks:\n  otp:\n    command: {command}")
+    app = Login()
+    assert bench.play(app, CALL, more="examples: |\n  | account |\n  | acme |\n") == []
+    assert app.typed == {"code": "acme"}

@@ -4,6 +4,7 @@ import pytest
 
 from tests.run.fakes import App
 from tests.trees import android_toast, button, row, spinner, text
+from vibetest.evidence import Store
 from vibetest.model.events import Status, StepEnded
 
 
@@ -143,8 +144,7 @@ def test_a_ticking_timer_does_not_hold_an_absence_up(bench):
 
 
 def test_the_judged_tree_and_the_one_before_the_action_are_stored(bench):
-    from vibetest.evidence import Store
-
+    bench.configure("screenshots: always")
     bench.play(Account({0.3: {"total": "$7"}}), "Tap Go\nTotal should be $7")
     store = Store(bench.project.state)
     tap, check = bench.each(StepEnded)

@@ -36,15 +36,16 @@ class PlannedStep(Struct, frozen=True):
 
     def bound(self, late: dict[str, str] | None = None) -> Step:
         """The step with its values in. `late` holds variables, secrets and remembered values."""
-        return fill(self.step, self._known(late or {}))
+        return fill(self.step, self.known(late or {}))
 
     def text(self, late: dict[str, str] | None = None) -> str:
-        return fill(self.line, self._known(late or {}))
+        return fill(self.line, self.known(late or {}))
 
     def runs_on(self, platform: Platform) -> bool:
         return not self.platforms or platform in self.platforms
 
-    def _known(self, late: dict[str, str]) -> dict[str, str]:
+    def known(self, late: dict[str, str]) -> dict[str, str]:
+        """Every value that the step can use."""
         return late | {name: fill(text, late) for name, text in self.aliases.items()} | self.values
 
 

@@ -76,8 +76,8 @@ class Settings(Struct, frozen=True):
     locale: str = "en_US"
     timeout: float = 5.0
     quiet: float = 1.0
-    screenshots: str = "always"
-    """`always` for each distinct screen, or `failures`."""
+    screenshots: str = "screens"
+    """`screens` for one of each screen, `always` for each change of its values, or `failures`."""
     video: bool = False
     variables: dict[str, str] = {}
     environment: dict[str, str] = {}

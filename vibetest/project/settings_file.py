@@ -100,7 +100,9 @@ class _Reader(YamlFile):
             locale=self.locale(top.get("locale")) or default.locale,
             timeout=self.seconds(top.get("timeout"), default.timeout),
             quiet=self.seconds(top.get("quiet"), default.quiet),
-            screenshots=self.choice(top.get("screenshots"), ("always", "failures"), "always"),
+            screenshots=self.choice(
+                top.get("screenshots"), ("screens", "always", "failures"), "screens"
+            ),
             video=self.flag(top.get("video")),
             variables=self.named(top.get("variables"), "variables"),
             environment=self.named(top.get("environment"), "environment"),

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from vibetest.device.protocol import Device
 from vibetest.model.events import ScreenSeen
 from vibetest.model.failures import Failed
+from vibetest.model.platforms import Platform
 from vibetest.run.reporter import Reporter
 from vibetest.run.snapshot import Snapshot
 
@@ -18,10 +19,12 @@ class Album:
     The second tree then also tells whether the picture shows what the first one did.
     """
 
-    def __init__(self, device: Device, reporter: Reporter, *, every_screen: bool) -> None:
+    def __init__(self, device: Device, reporter: Reporter, setting: str) -> None:
         self._device = device
         self._reporter = reporter
-        self._every_screen = every_screen
+        cheap = setting == "screens" and device.info.platform is Platform.WEB
+        self._setting = "always" if cheap else setting
+        self._layouts: set[int] = set()
         self._trees: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
         self._pictures: OrderedDict[str, str] = OrderedDict()
         self._unconfirmed: tuple[Snapshot, bytes] | None = None
@@ -38,7 +41,7 @@ class Album:
 
     def photograph(self, snapshot: Snapshot) -> bool:
         """Take a picture if this screen still needs one. The next tree confirms it."""
-        if not self._every_screen or snapshot.fingerprint in self._pictures:
+        if not self._wants(snapshot):
             return False
         png = self.shoot(snapshot)
         self._unconfirmed = (snapshot, png) if png else None
@@ -67,8 +70,7 @@ class Album:
         `take` says that the screen is still up, so a missing picture can be taken now. `always`
         takes a new one, whatever the settings say.
         """
-        missing = snapshot.fingerprint not in self._pictures
-        if always or (take and missing and self._every_screen):
+        if always or (take and self._wants(snapshot)):
             png = self.shoot(snapshot)
             self._file(snapshot, self._reporter.keep(png, ".png") if png else "")
         reference = self._pictures.get(snapshot.fingerprint, "")
@@ -89,7 +91,13 @@ class Album:
             return None
         return self.last_png
 
+    def _wants(self, snapshot: Snapshot) -> bool:
+        if self._setting == "screens":
+            return snapshot.layout not in self._layouts
+        return self._setting == "always" and snapshot.fingerprint not in self._pictures
+
     def _file(self, snapshot: Snapshot, reference: str) -> None:
         self._pictures[snapshot.fingerprint] = reference
+        self._layouts.add(snapshot.layout)
         if len(self._pictures) > _REMEMBERED_SCREENS:
             self._pictures.popitem(last=False)

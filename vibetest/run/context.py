@@ -16,7 +16,7 @@ from vibetest.model.steps import Command
 from vibetest.run.album import Album
 from vibetest.run.controls import Controls
 from vibetest.run.device_log import DeviceLog
-from vibetest.run.readback import ReadBack
+from vibetest.run.readback import Numbered, ReadBack
 from vibetest.run.reporter import Reporter
 from vibetest.run.snapshot import Snapshot
 from vibetest.run.watcher import Watcher
@@ -46,12 +46,14 @@ class Context:
         self.controls = controls
         self.reporter = reporter
         self.watcher = Watcher(device, settings, controls)
-        self.album = Album(device, reporter, every_screen=settings.screenshots == "always")
+        self.album = Album(device, reporter, settings.screenshots)
         self.log = DeviceLog(device, reporter, controls.clock)
         self.readback = ReadBack(self.watcher, reporter, settings.timeout)
         self.watcher.observers += [self.album.confirm, self._note_toast]
         self.values: dict[str, str] = {}
         """Variables, secrets and what the run has remembered, by `name_key`."""
+        self.step: Numbered | None = None
+        """The step under way."""
         self.app = device.info.app
         """The app that steps may touch: the one under test, unless a step has switched."""
         self.typed_on: Snapshot | None = None

@@ -1,6 +1,7 @@
 """The device's log since the scenario began."""
 
 from collections import deque
+from math import inf
 
 from vibetest.device.protocol import Device
 from vibetest.model.devices import LogLine
@@ -11,6 +12,7 @@ from vibetest.screen import has_words
 
 _KEPT_LINES = 200_000
 _READ_EVERY = 5.0
+_JUST_READ = 0.1
 
 
 class DeviceLog:
@@ -18,7 +20,7 @@ class DeviceLog:
         self._device = device
         self._reporter = reporter
         self._clock = clock
-        self._read_at = clock.now()
+        self._read_at = -inf
         self._own: deque[str] = deque(maxlen=_KEPT_LINES)
         self.readable = True
         self.crash = ""
@@ -31,10 +33,9 @@ class DeviceLog:
 
     def start_afresh(self) -> None:
         """Drop all that was logged so far, so that no old line counts."""
-        self.readable = self._device.log() is not None
-        self.forget()
-
-    def forget(self) -> None:
+        if self._clock.now() - self._read_at > _JUST_READ or not self.readable:
+            self.readable = self._device.log() is not None
+            self._read_at = self._clock.now()
         self._own.clear()
         self.crash = ""
 

@@ -90,7 +90,9 @@ def toggle(run: Context, step: steps.Toggle) -> Done:
         return (None, "") if None in (state, was) else (state != was, _on_or_off(state))
 
     run.act(Touch(found.point), view)
-    run.readback.expect(Entry(str(step.target), found.element, _on_or_off(not was), read))
+    run.readback.entries.append(
+        Entry(str(step.target), found.element, _on_or_off(not was), read, run.step)
+    )
     return Done((view,), found.rect)
 
 
@@ -159,7 +161,9 @@ def _expect_text(
         return reads_back(text, now, run.settings.locale), "other text" if hidden else now.text
 
     name = str(target or "The field")
-    run.readback.expect(Entry(name, field, "the secret" if hidden else text, read))
+    run.readback.entries.append(
+        Entry(name, field, "the secret" if hidden else text, read, run.step)
+    )
 
 
 def _takes_a_value(control: Element) -> bool:

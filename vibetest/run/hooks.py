@@ -36,10 +36,14 @@ def call_hook(run: Context, step: steps.CallHook) -> Done:
     return Done()
 
 
+def _values(run: Context) -> dict[str, str]:
+    return run.step[1].known(run.values) if run.step else run.values
+
+
 def _command(run: Context, hook: Hook) -> str:
     try:
         done = subprocess.run(
-            fill(hook.command, run.values),
+            fill(hook.command, _values(run)),
             cwd=run.root,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -59,16 +63,16 @@ def _request(run: Context, hook: Hook) -> str:
     import urllib3
 
     def filled(text: str, escape: Callable[[str], str]) -> str:
-        return fill(text, {name: escape(value) for name, value in run.values.items()})
+        return fill(text, {name: escape(value) for name, value in _values(run).items()})
 
     is_json = hook.body.lstrip().startswith(("{", "["))
     body = filled(hook.body, (lambda value: json.dumps(value)[1:-1]) if is_json else _in_url)
     kind = "application/json" if is_json else "application/x-www-form-urlencoded"
     headers = urllib3.HTTPHeaderDict({"Content-Type": kind} if body else {})
-    headers.update({name: fill(text, run.values) for name, text in hook.headers.items()})
+    headers.update({name: fill(text, _values(run)) for name, text in hook.headers.items()})
     # A placeholder that opens the URL is its base, and the only one that may hold / or ?.
     base, closer, rest = hook.url.partition(">") if hook.url.startswith("<") else ("", "", hook.url)
-    url = fill(base + closer, run.values) + filled(rest, _in_url)
+    url = fill(base + closer, _values(run)) + filled(rest, _in_url)
     try:
         answer = urllib3.request(
             hook.method,

@@ -126,7 +126,7 @@ class Performer:
             return None
         if not isinstance(step, steps.Command | steps.WaitFor | steps.Pause):
             checking.outlast_toasts(run, [each.bound(run.values) for _, each in following])
-        run.readback.step = numbered
+        run.step = numbered
         return actions.perform(run, step)
 
     def _check(self, group: list[Numbered], *, last: bool) -> None:

@@ -31,7 +31,10 @@ def reach(
                 continue
             failure = found.failure
         if failure is None and isinstance(found, Found):
-            still = watcher.ready and _was_there(found, target, watcher.previous, purpose)
+            earlier = watcher.previous or run.typed_on
+            still = watcher.ready and (
+                watcher.familiar or _was_there(found, target, earlier, purpose)
+            )
             worth_a_picture = pictures < 2 if still else watcher.ready and not pictures
             if worth_a_picture and run.album.photograph(view):
                 pictures += 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.plan import PlannedStep
@@ -23,7 +23,7 @@ class Entry(Struct, frozen=True):
     expected: str
     read: Callable[[Screen], tuple[bool | None, str]]
     """Whether it took, or None if that can't be told, and what the control shows."""
-    step: Numbered | None = None
+    step: Numbered | None
 
 
 class NotAccepted(Failed):
@@ -40,11 +40,6 @@ class ReadBack:
         self._reporter = reporter
         self._timeout = timeout
         self.entries: list[Entry] = []
-        self.step: Numbered | None = None
-        """The step under way."""
-
-    def expect(self, entry: Entry) -> None:
-        self.entries.append(structs.replace(entry, step=self.step))
 
     def drop(self, element: Element, screen: Screen) -> None:
         """Stop expecting anything of a control that is about to be set again, or checked."""

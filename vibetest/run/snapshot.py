@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from vibetest.model.screen import Element, Screen
+from vibetest.model.targets import Role
 from vibetest.screen import fingerprint, spinners
 
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d[\d,.]*")
 
 
 @dataclass(eq=False)
@@ -36,6 +37,12 @@ class Snapshot:
         """Differs when things come and go, but not when a timer ticks."""
         words = _NUMBER.sub("0", "\n".join(f"{e.role}{e.text}{e.label}" for e in self.shown))
         return hash((words, self.screen.busy, self.screen.system_dialog))
+
+    @cached_property
+    def layout(self) -> int:
+        """The same for one screen of the app, whatever its numbers and its fields' text."""
+        words = (f"{e.role}{e.label}{'' if e.role is Role.FIELD else e.text}" for e in self.shown)
+        return hash(_NUMBER.sub("0", "\n".join(words)))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -75,7 +82,7 @@ def _words(element: Element) -> tuple[str, str]:
 
 
 def _shifted(now: Element, then: Element) -> bool:
-    if now.role == "spinner":
+    if now.role is Role.SPINNER:
         return False
     if _words(now) == _words(then):
         return now.rect != then.rect

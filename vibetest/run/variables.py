@@ -45,9 +45,9 @@ def require_environment(settings: Settings, planned: Iterable[PlannedStep]) -> N
 def names_needed(settings: Settings, planned: PlannedStep) -> Iterator[str]:
     """The placeholders that the plan has left for the run to fill."""
     own = planned.step.target if isinstance(planned.step, IfAppears) else planned.step
-    for name in names_in(own):
+    step = planned.bound()
+    hook = settings.hooks.get(name_key(step.hook)) if isinstance(step, CallHook) else None
+    texts = (hook.command, hook.url, hook.body, *hook.headers.values()) if hook else ()
+    for name in names_in((own, texts)):
         if name not in planned.values:
             yield from names_in(planned.aliases[name]) if name in planned.aliases else [name]
-    step = planned.bound()
-    if isinstance(step, CallHook) and (hook := settings.hooks.get(name_key(step.hook))):
-        yield from names_in((hook.command, hook.url, hook.body, *hook.headers.values()))

@@ -1,5 +1,6 @@
 """The one wait loop. Everything that waits for the screen iterates `Watcher.looks`."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 
 from vibetest.device.protocol import Device
@@ -12,6 +13,7 @@ from vibetest.screen import read_screen
 _SHORTEST_GAP = 0.05
 """Between two trees that are to agree: a few frames, so that an animation shows."""
 _IDLE_GAP = 0.1
+_REMEMBERED_SCREENS = 200
 _FRESH = 0.25
 """For this long a tree may serve the next step too."""
 
@@ -38,6 +40,7 @@ class Watcher:
         """When the last action ended or, after it, things last came or went."""
         self._expects_effect = False
         self._last_seen: Snapshot | None = None
+        self._resting: deque[str] = deque(maxlen=_REMEMBERED_SCREENS)
 
     def looks(self, gap: float = 0.0) -> Iterator[Snapshot]:
         """The latest tree if it is fresh, then new ones for as long as the caller wants them."""
@@ -55,6 +58,9 @@ class Watcher:
         if self._last_seen is None or snapshot.shape != self._last_seen.shape:
             self.changed_at = snapshot.ended
         self.previous, self.latest, self._last_seen = self.latest, snapshot, snapshot
+        unchanged = self.previous and self.previous.fingerprint == snapshot.fingerprint
+        if unchanged and not self.familiar:
+            self._resting.append(snapshot.fingerprint)
         for observer in self.observers:
             observer(snapshot)
         return snapshot
@@ -64,6 +70,11 @@ class Watcher:
         """The last two trees show the same things in the same places."""
         now, then = self.latest, self.previous
         return bool(now and then and now.shape == then.shape and not now.moved_since(then))
+
+    @property
+    def familiar(self) -> bool:
+        """The latest tree is, to the pixel, one that this session has seen at rest."""
+        return self.latest is not None and self.latest.fingerprint in self._resting
 
     @property
     def ready(self) -> bool:

@@ -4,10 +4,11 @@ import base64
 import io
 
 from msgspec import Struct
+from msgspec.structs import replace
 from PIL import Image
 
 from vibetest.evidence.store import Store
-from vibetest.model.screen import Rect
+from vibetest.model.screen import Element, Rect
 
 LONGEST_SIDE = 1100
 
@@ -16,7 +17,9 @@ class Picture(Struct, frozen=True):
     id: str
     width: int
     height: int
-    data: str
+    data: str = ""
+    drawn: tuple[Element, ...] = ()
+    """With no photograph: the words and controls of the stored tree."""
 
 
 class Shot(Struct, frozen=True):
@@ -44,6 +47,26 @@ class Pictures:
         if rect is None or not (width := self._width_of(tree)):
             return Shot(picture, None)
         return Shot(picture, Rect(*(round(edge * picture.width / width) for edge in rect)))
+
+    def drawing(self, tree: str, rect: Rect | None) -> Shot | None:
+        """For a step with no screenshot of its own. None if the tree is gone too."""
+        if tree not in self._pictures:
+            self._pictures[tree] = self._drawn(tree)
+        picture = self._pictures[tree]
+        return Shot(picture, rect) if picture else None
+
+    def _drawn(self, tree: str) -> Picture | None:
+        screen = self._store.screen(tree)
+        if screen is None:
+            return None
+        parents = {one.parent for one in screen.elements}
+        shown = (one for one in screen.elements if one.visible and one.rect.clip(screen.rect).area)
+        worded = (
+            replace(one, text=one.text or ("" if one.index in parents else one.label))
+            for one in shown
+        )
+        drawn = tuple(one for one in worded if one.text or one.clickable)
+        return Picture(f"picture-{len(self._pictures)}", *screen.rect[2:], drawn=drawn)
 
     def _width_of(self, tree: str) -> int:
         """Scaled by width alone, since an Android tree may leave out the navigation bar."""
