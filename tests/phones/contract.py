@@ -3,6 +3,7 @@
 import json
 import subprocess
 from functools import cache
+from zipfile import ZipFile
 
 from tests.standin.rig import APPIUM
 
@@ -59,3 +60,15 @@ def request_faults(platform, requests):
         elif request.name == "POST /session":
             faults += capability_faults(platform, request.body["capabilities"]["alwaysMatch"])
     return faults
+
+
+def settings_known_to(platform) -> bytes:
+    """The code that names the settings: the server that goes on the phone, and the driver's own."""
+    packages = [DRIVERS[platform] / "node_modules", DRIVERS[platform].parent]
+    if platform == "android":
+        pattern = "appium-uiautomator2-server/apks/*-v*.apk"
+        with ZipFile(next(apk for one in packages for apk in one.glob(pattern))) as apk:
+            return b"".join(apk.read(name) for name in apk.namelist() if name.endswith(".dex"))
+    pattern = "appium-webdriveragent/WebDriverAgentLib/Utilities/FBSettings.m"
+    files = [file for one in packages for file in one.glob(pattern)]
+    return b"".join(file.read_bytes() for file in [*files, DRIVERS["ios"] / "lib" / "driver.ts"])

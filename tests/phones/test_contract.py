@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.phones.contract import DRIVERS, call_faults, capability_faults
+from tests.phones.contract import call_faults, capability_faults, settings_known_to
 from vibetest.device import phone
 from vibetest.device.phone.session import capabilities
 from vibetest.model.platforms import Platform
@@ -47,18 +47,10 @@ def test_every_call_is_one_that_the_driver_has(platform):
 def test_every_capability_and_setting_is_one_that_the_driver_has(platform):
     wanted = capabilities(DeviceSettings("p", Platform(platform), "A1"), phone.Endpoint(""))
     assert capability_faults(platform, wanted) == []
-    sources = ["README.md"] if platform == "android" else ["lib/driver.ts", "**/FBSettings.m"]
-    known = "".join(
-        file.read_text(encoding="utf-8")
-        for source in sources
-        for file in [
-            *DRIVERS[platform].glob(source),
-            *DRIVERS[platform].parent.glob(f"appium-webdriveragent/{source}"),
-        ]
-    )
+    known = settings_known_to(platform)
     settings = re.findall(r"settings\[(\w+)\]", " ".join(wanted))
     assert len(settings) > 4
-    assert [name for name in settings if not re.search(rf"\b{name}\b", known)] == []
+    assert [name for name in settings if name.encode() not in known] == []
 
 
 def test_a_slip_would_be_caught(platform):

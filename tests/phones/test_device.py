@@ -9,7 +9,7 @@ from tests.phones.contract import request_faults
 from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
 from tests.standin.playground import Playground
-from tests.standin.rig import Rig
+from tests.standin.rig import IPHONE_SERVICES, Rig
 from vibetest.device.phone import Endpoint, open_phone
 from vibetest.device.protocol import Choose, EnterText, PasteText, StaleElement
 from vibetest.model import steps
@@ -82,6 +82,7 @@ def build_file(folder, phone, *facts, app=Playground):
     return Build(app, *facts).write(folder / f"build{suffix}")
 
 
+@pytest.mark.usefixtures("services")
 def test_facts(phone, device):
     assert (device.info.serial, device.info.hardware) == (phone.serial, Hardware.REAL)
     assert device.installed() == InstalledApp(True, "1.48 (48)", True)
@@ -95,6 +96,7 @@ def test_facts(phone, device):
     assert troubled.locked and troubled.throttled and abs(troubled.clock_drift - 600) < 30
 
 
+@pytest.mark.usefixtures("services")
 def test_a_missing_app_is_known_and_named(phone, device):
     phone.reset()
     assert device.installed().installed is False
@@ -102,6 +104,7 @@ def test_a_missing_app_is_known_and_named(phone, device):
         device.do(steps.Restart())
 
 
+@pytest.mark.usefixtures("services")
 def test_the_apps_states_and_its_log(phone, device):
     states = []
     for command in (steps.Restart(), steps.Background(), steps.Close()):
@@ -164,6 +167,7 @@ def test_text_stays_text(phone, device, text):
     assert not phone.events["key '\\n'"]
 
 
+@pytest.mark.usefixtures("services")
 def test_a_secret_reaches_the_field_and_no_log(rig, phone, device):
     device.do(EnterText(show(phone, device, "form")["password"], "s3cret-word", secret=True))
     device.do(EnterText(look(device)["name"], "plain-word"))
@@ -210,6 +214,7 @@ def test_nothing_is_wiped_without_consent(phone, device, tmp_path):
     assert not phone.events
 
 
+@pytest.mark.usefixtures("services")
 def test_installing_over_keeps_the_data(phone, device, tmp_path):
     phone.apps[APP].data["kept"] = 3
     device.install(build_file(tmp_path, phone, 48, "another build of the same version"))
@@ -217,12 +222,14 @@ def test_installing_over_keeps_the_data(phone, device, tmp_path):
     assert phone.apps[APP].data == {"kept": 3}
 
 
+@pytest.mark.usefixtures("services")
 def test_an_install_that_did_not_take_is_a_stale_build(phone, device, tmp_path):
     phone.faults.ignored_install = True
     with failing("STALE_BUILD", "was not installed"):
         device.install(build_file(tmp_path, phone, 49))
 
 
+@pytest.mark.usefixtures("services")
 def test_a_server_that_cannot_see_the_file_is_sent_it_or_says_so(phone, device, tmp_path):
     class OnlyHere(type(tmp_path)):
         def resolve(self):
@@ -257,7 +264,7 @@ def test_a_session_starts_on_what_is_there_and_closes_leaving_it_so(rig, platfor
     endpoint = {"report": lambda script, *result: reports.append(result)}
     with opened(phone, AppSettings(APP, allow_reset=True), **endpoint) as device:
         assert (phone.running, phone.apps[APP].data) == ({}, {"kept": 3})
-        assert device.log() == []
+        assert not device.log()
         changes = [steps.Rotate(), steps.DarkMode(True), steps.Location("59.5", "10.75")]
         if platform == "android":
             changes += [steps.Network(False), steps.Permission("camera", True)]
@@ -313,6 +320,7 @@ class TestAndroid:
         assert device.stop_video()[4:8] == b"ftyp"
 
 
+@pytest.mark.skipif(not IPHONE_SERVICES, reason="This XCUITest driver needs RemoteXPC.")
 class TestIos:
     def test_a_real_iphone_resets_by_reinstalling_and_sets_no_permission(self, rig, tmp_path):
         phone = rig.iphone(Build(Playground))

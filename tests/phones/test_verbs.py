@@ -111,7 +111,6 @@ VERBS = [
     ("dates", "Set Birthday to 2029-02-27", 'Born should be "2029-02-27"'),
     ("dates", "Set Departure to 2030-04-05", 'Trip should be "2030-04-05"'),
     ("state", "Tap Notify", 'A toast should say "Sent to printer"'),
-    ("state", "Tap Sync", 'The log should contain "sync finished"'),
     ("state", "Tap Load", 'I should see "Report ready"'),
     ("state", 'Tap Load|Wait for "Report ready"', 'I should see "Report ready" on screen'),
     ("state", "Tap Delete|Tap OK", 'Last should be "deleted"'),
@@ -181,10 +180,12 @@ def test_a_check_tells_true_from_false(tester, page, true, false):
     tester.passes(true)
 
 
+@pytest.mark.usefixtures("services")
 def test_the_log_lacks_a_line_only_until_it_has_it(tester):
     tester.open("state")
-    tester.passes('The log should not contain "sync finished"')
     has, lacks = (f'The log should {verb} "sync finished"' for verb in ("contain", "not contain"))
+    tester.passes(lacks)
+    tester.fails(has)
     failures = tester.failures("Tap Sync", f"{has} within 60 seconds", lacks)
     assert [one.step for one in failures] == [lacks]
 

@@ -20,7 +20,8 @@ class Exit(Exception):
 
 def run(phone, line: str) -> tuple[str, str, int]:
     """Standard output, standard error and the status. It knows `;`, `&&`, `&` and `| grep`."""
-    lexer = shlex.shlex(line.replace(" 2>&1", ""), posix=True, punctuation_chars=";&|")
+    line = line.replace(" 2>&1", "").replace("\\$", "$")
+    lexer = shlex.shlex(line, posix=True, punctuation_chars=";&|")
     lexer.whitespace_split, lexer.commenters = True, ""
     outputs, errors, status, joint, words = [], "", 0, ";", []
     for word in [*lexer, ";"]:
@@ -44,6 +45,13 @@ def run(phone, line: str) -> tuple[str, str, int]:
 
 
 def _command(phone, words):
+    if words[:2] == ["sh", "-c"]:
+        given = dict(enumerate(words[3:]))
+        script = re.sub(r'"\$(\d)"', lambda it: shlex.quote(given[int(it[1])]), words[2])
+        output, errors, status = run(phone, script)
+        if status:
+            raise Exit(errors)
+        return output
     phone.commands.append(words)
     starting = 0
     with phone.lock:
@@ -106,6 +114,8 @@ def _settings(phone, words):
         case ["cmd", "uimode", "night", *value]:
             settings["dark"] = value == ["yes"] if value else settings["dark"]
             return f"Night mode: {'yes' if settings['dark'] else 'no'}"
+        case ["cmd", "uimode", other]:
+            raise Exit(f"Unknown command: {other}")
         case ["settings", "get", "global", "wifi_on" | "mobile_data" as name]:
             return str(int(settings["wifi" if name == "wifi_on" else "data"]))
         case (

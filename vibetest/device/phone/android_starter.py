@@ -1,9 +1,7 @@
-"""Starting and stopping apps on Android.
-
-The driver hands these arguments to the phone's shell as they are, so each is quoted here.
-"""
+"""Starting and stopping apps on Android."""
 
 import re
+from functools import cached_property
 from shlex import quote
 from typing import Any
 
@@ -41,11 +39,11 @@ class Starter:
         self._component = self._component or self._shell.launcher() or ""
         if self._component or arguments:
             where = (
-                {"component": quote(self._component)}
+                {"component": self._word(self._component)}
                 if self._component
                 else {"package": self._package}
             )
-            extras = [["s", quote(name), quote(value)] for name, value in arguments]
+            extras = [["s", self._word(name), self._word(value)] for name, value in arguments]
             if why := self._start(stop=afresh, extras=extras, **_AS_ITS_ICON_DOES, **where):
                 raise not_installed(self._component or self._package, f"{why}. Check `activity`.")
         else:
@@ -69,8 +67,21 @@ class Starter:
         self._driver.mobile("terminateApp", appId=self._package, timeout=10_000)
 
     def open_link(self, url: str, package: str) -> None:
-        if self._start(action="android.intent.action.VIEW", uri=quote(url), package=package):
+        if self._start(action="android.intent.action.VIEW", uri=self._word(url), package=package):
             raise not_accepted(f"{package} does not take the link {url}.")
+
+    def _word(self, text: str) -> str:
+        """The text in the form that reaches `am` unchanged, by way of the phone's shell."""
+        return text if quote(text) == text or self._driver_quotes else quote(text)
+
+    @cached_property
+    def _driver_quotes(self) -> bool:
+        """Newer drivers quote what they pass on, so that quotes of ours would arrive as text.
+
+        No call gives the driver's version, so a harmless question is put both ways.
+        """
+        plain, quoted = (self._driver.ask("getUiMode", mode=it) for it in ("night", "'night'"))
+        return plain is not None and quoted != plain
 
     def _start(self, **intent: Any) -> str:
         """Why nothing started, if so. `am` reports that with either exit status."""
