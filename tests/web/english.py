@@ -10,13 +10,14 @@ import pytest
 from msgspec import structs
 
 from tests.web.site import SAID, Site
+from vibetest.model.checks import Logged, Never
 from vibetest.model.events import StepStarted
 from vibetest.model.failures import Failure, FailureType
 from vibetest.project import Project
 from vibetest.run import Controls, open_session
 
 _CHOICE = re.compile(r"⟦(.*?)\|(.*?)⟧", re.DOTALL)
-_PATIENT, _HASTY, _QUIET = 15.0, 0.25, 0.1
+_PATIENT, _HASTY, _QUIET = 4.0, 0.25, 0.1
 
 
 def case(name: str, page: str, lines: str, red: str = "VALUE_MISMATCH"):
@@ -31,16 +32,23 @@ class Tester:
     def __init__(self, site: Site, project: Project) -> None:
         self.site, self.project = site, project
         self.session = None
+        self._reload = project.plan_line('Open the link "/"')
         self._doomed = None
 
-    def proves(self, page: str, lines: list[str], red: FailureType) -> None:
-        assert self.run(_CHOICE.sub(r"\1", page), lines) == []
-        failures = self.run(_CHOICE.sub(r"\2", page), lines, doomed=True)
+    def proves(self, page: str, lines: list[str], red: FailureType, *, afresh=False) -> None:
+        failures = self.run(_CHOICE.sub(r"\1", page), lines, afresh=afresh)
+        assert not failures, failures
+        failures = self.run(_CHOICE.sub(r"\2", page), lines, afresh=afresh, doomed=True)
         assert [one.type for one in failures] == [red], failures
         assert failures[0].step in (lines[-1], ""), failures
 
-    def run(self, page: str, lines: list[str], *, doomed=False, timeout=_PATIENT) -> list[Failure]:
-        """Only a `doomed` last line is short of time, so a slow machine fails nothing else."""
+    def run(
+        self, page: str, lines: list[str], *, afresh=False, doomed=False, timeout=_PATIENT
+    ) -> list[Failure]:
+        """Only a `doomed` last line is short of time, so a slow machine fails nothing else.
+
+        Unless `afresh`, the page is only loaded again, which saves a scenario's wipe and new tab.
+        """
         self.site.put(SAID + page)
         steps = textwrap.indent("\n".join(["Open the app", *lines]), "  ")
         file = self.project.root / "scenarios" / "case.yaml"
@@ -48,7 +56,12 @@ class Tester:
         (plan,) = Project.open(file).plans([file], True)
         self._doomed = len(plan.steps) - 1 if doomed else None
         self._allow(timeout)
-        return list(self.session.play(plan)[0])
+        if afresh or any(isinstance(one.step, Never | Logged) for one in plan.steps):
+            return list(self.session.play(plan)[0])
+        if self.session.look().system_dialog is not None:
+            self.session.perform(self.project.plan_line("Restart the app"))
+        ended = self.session.perform([*self._reload, *plan.steps[1:]])
+        return [one.failure for one in ended if one.failure]
 
     def listen(self, event) -> None:
         if isinstance(event, StepStarted) and event.index == self._doomed:

@@ -47,6 +47,7 @@ CHECKS = [
         "toast",
         """<button onclick="t.textContent = '⟦Saved|Failed⟧'">Save</button><p id=t role=status>""",
         'Tap Save; A toast should say "Saved"',
+        MISSING,
     ),
     case(
         "in front",
@@ -94,7 +95,7 @@ PITFALLS = [
     ),
     case(
         "covered",
-        f"{GO}<div style='position:fixed;inset:⟦600px|70px⟧ 0 0;background:gold'>Cookies</div>",
+        f"{GO}<div style='position:fixed;inset:⟦600px|50px⟧ 0 0;background:gold'>Cookies</div>",
         'I should see "Said"; Tap Go',
         "BLOCKER_ENCOUNTERED",
     ),
@@ -118,7 +119,7 @@ PITFALLS = [
     ),
     case(
         "the right list scrolls",
-        f"<div style='height:200px;overflow:auto'>{ROWS[:240]}<a onclick='say(⟦1|2⟧)'>Last</a></div>",
+        f"<div style='height:200px;overflow:auto'><p style='height:600px'>Top</p><a onclick='say(⟦1|2⟧)'>Last</a></div>",
         "Tap Last; Said should be 1",
     ),
     case(
@@ -159,7 +160,7 @@ PITFALLS = [
     ),
     case(
         "a pop-up that closes itself",
-        "<button onclick=\"open('consent')\">Sign in</button>"
+        "<button onclick=\"window.open('consent')\">Sign in</button>"
         "<script>onmessage = (e) => say(e.data⟦|+1⟧)</script>",
         "Tap Sign in; Tap Allow; Said should be 7",
     ),
@@ -176,7 +177,8 @@ def other_pages(site):
 
 @pytest.mark.parametrize(("page", "lines", "red"), CHECKS + PITFALLS)
 def test_check(tester, page, lines, red):
-    tester.proves(page, lines, red)
+    leaves_the_page = any(word in page for word in ("history", "alert", "_blank", "open("))
+    tester.proves(page, lines, red, afresh=leaves_the_page)
 
 
 @pytest.mark.parametrize(("limit", "reds"), [(9, []), (3, ["INPUT_NOT_ACCEPTED"])])

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from tests.web.site import SAID
-from vibetest.device.protocol import Choose, EnterText, Slide, StaleElement
+from vibetest.device.protocol import Choose, EnterText, PasteText, Slide, StaleElement
 from vibetest.device.web import driver, open_browser, options
 from vibetest.model import steps
 from vibetest.model.devices import AppState
@@ -43,6 +43,14 @@ def test_any_text_replaces_what_was_there(tab, text):
     assert (tab.find("x").text, tab.find("next").text) == (text, "")
 
 
+@pytest.mark.parametrize("kind", ["text", "password"])
+def test_pasting_replaces_the_text_of_a_field_that_has_the_focus(tab, kind):
+    tab.show(f"<input id=x type={kind} oninput='say(value)'>{SAID}")
+    for text in ("first", 'é "second"'):
+        tab.do(PasteText(tab.find("x"), text))
+        tab.until(lambda screen, text=text: tab.find("said").text == text)
+
+
 def test_input_is_trusted_touch_and_keys(tab):
     tab.show(f"""<input id=x>{SAID}<script>const seen = new Set();
         for (const type of ["touchstart", "click", "keydown"])
@@ -52,6 +60,14 @@ def test_input_is_trusted_touch_and_keys(tab):
     tab.sees("touchstart,click")
     tab.do(EnterText(tab.find("x"), "a"))
     tab.sees("touchstart,click,keydown")
+
+
+def test_a_page_has_the_focus_from_its_launch(tab):
+    tab.site.put(f"<input id=x onfocus='say(`focused`)'>{SAID}")
+    tab.do(steps.Restart())
+    tab.sees("nothing")
+    tab.do(EnterText(tab.find("x"), ""))
+    tab.sees("focused")
 
 
 def test_an_element_from_an_earlier_page_is_stale_and_nothing_is_typed(tab):

@@ -47,6 +47,10 @@ def named(screen, text):
         ("<p style='background:red;background-clip:text;color:transparent'>Yes", ["Yes"]),
         ("<p style='margin-top:3000px'>Far below</p>", ["Far below"]),
         ("<svg width=90 height=30><title>Chart</title><text y=20>42%</text></svg>", ["42%"]),
+        (
+            "<p id=p>Yes</p><script>Object.defineProperty(p,'childNodes',{value:[]})</script>",
+            ["Yes"],
+        ),
         ("<p>&lt;b&gt; 🙂 שלום</p>", ["<b> 🙂 שלום"]),
     ],
 )
@@ -125,6 +129,11 @@ def test_hidden_content_is_left_out(tab, style):
         (
             "<input id=x type=checkbox style='opacity:0;width:40px;height:40px'>",
             {"role": Role.CHECKBOX, "checked": False},
+        ),
+        ("<label>Mail <input id=x style='opacity:0'></label>", {"role": Role.FIELD}),
+        (
+            "<label id=l>Size<button id=x aria-haspopup=listbox hidden></button></label>",
+            {"role": Role.PICKER, "text": "Size"},
         ),
         ("<p data-testid=x>Hi</p>", {"role": Role.TEXT, "text": "Hi"}),
     ],

@@ -43,7 +43,7 @@ APP = [
         "home and return",
         "<input aria-label=Note id=n>"
         + script("document.onvisibilitychange = () => ⟦0|n.value = 'lost'⟧"),
-        'Type draft into Note; Go to the home screen; Return to the app; Note should be "draft"',
+        'Type draft into Note; Press the home button; Return to the app; Note should be "draft"',
     ),
     case(
         "kill in the background",
@@ -130,9 +130,9 @@ INPUT = [
     case(
         "type a one-time code",
         "<p>Code</p><div id=boxes>"
-        + "<input maxlength=1 style='width:40px;height:40px' oninput='step(this)'> " * 4
+        + "<input maxlength=1 style='width:40px;height:40px' oninput='advance(this)'> " * 4
         + "</div>"
-        + script("""const step = (box) => { box.nextElementSibling?.focus();
+        + script("""const advance = (box) => { box.nextElementSibling?.focus();
           say([...boxes.children].⟦slice|reverse⟧().map((one) => one.value).join('')) }"""),
         'Type 4821 into Code; Said should be "4821"',
     ),
@@ -244,12 +244,12 @@ DEVICE = [
     case(
         "dark mode",
         script("matchMedia('(prefers-color-scheme: dark)').onchange = () => ⟦say('dark')|0⟧"),
-        'Turn on dark mode; Take a screenshot; Said should be "dark"',
+        'Turn on system dark mode; Take a screenshot; Said should be "dark"',
     ),
     case(
         "accept a dialog",
         "<button onclick='say(⟦|!⟧confirm(1))'>Delete</button>",
-        'Tap Delete; Accept the dialog; Said should be "true"',
+        'Tap Delete; Accept the system dialog; Said should be "true"',
     ),
     case(
         "tap a dialog's button",
@@ -278,11 +278,16 @@ STRUCTURE = [
     case(
         "remember",
         "<p>Code: 4821</p><input aria-label=Answer oninput='say(value == ⟦4821|1⟧)'>",
-        'Remember Code as code; Type <code> into Answer; Said should be "true"',
+        'Remember Code as <code>; Type <code> into Answer; Said should be "true"',
     ),
 ]
 
 
-@pytest.mark.parametrize(("page", "lines", "red"), APP + TOUCH + INPUT + DEVICE + STRUCTURE)
-def test_verb(tester, page, lines, red):
+@pytest.mark.parametrize(("page", "lines", "red"), TOUCH + INPUT + STRUCTURE)
+def test_verb_on_the_page(tester, page, lines, red):
     tester.proves(page, lines, red)
+
+
+@pytest.mark.parametrize(("page", "lines", "red"), APP + DEVICE)
+def test_verb_on_the_app_or_the_device(tester, page, lines, red):
+    tester.proves(page, lines, red, afresh=True)

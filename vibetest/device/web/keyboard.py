@@ -7,6 +7,7 @@ import msgspec
 
 from vibetest.device.protocol import Choose, EnterText, PasteText
 from vibetest.device.web import document
+from vibetest.device.web.scripting import COPY
 from vibetest.device.web.tabs import Tabs
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.screen import Element
@@ -26,12 +27,6 @@ _MOST_NUDGES = 1000
 _LONGEST_KEYED = 200
 """Of a longer text, the start goes in at once and only this much is pressed key by key."""
 _PIECES = re.compile(r"([ -~]+)|([^ -~]+)")
-_COPY = """addEventListener("copy", (event) => {
-  event.clipboardData.setData("text/plain", %s);
-  event.preventDefault();
-  event.stopImmediatePropagation();
-}, { once: true, capture: true });
-document.execCommand("copy");"""
 
 
 def press(tabs: Tabs, keys: str, secret: str = "") -> None:
@@ -59,7 +54,7 @@ def enter(tabs: Tabs, action: EnterText) -> None:
 
 def paste(tabs: Tabs, action: PasteText) -> None:
     if action.text is not None:
-        copy = _COPY % msgspec.json.encode(action.text).decode()
+        copy = f"({COPY})({msgspec.json.encode(action.text).decode()})"
         tabs.cdp("Runtime.evaluate", expression=copy, userGesture=True)
     _act(tabs, "focus", action.field)
     keys = {"key": "v", "code": "KeyV", "windowsVirtualKeyCode": ord("V"), "modifiers": 2}

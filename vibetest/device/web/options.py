@@ -17,11 +17,15 @@ _UNWANTED_FEATURES = (
     "AutofillServerCommunication",
     "BackForwardCache",
     "CertificateTransparencyComponentUpdater",
+    "InitialWebUI",
     "MediaRouter",
     "NetworkTimeServiceQuerying",
     "OptimizationHints",
     "OverscrollHistoryNavigation",
+    "PreloadTopChromeWebUI",
     "Translate",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
 )
 _ARGUMENTS = (
     "--disable-background-networking",

@@ -10,6 +10,7 @@ from vibetest.device.wire import Refused, Wire
 
 METRICS = "Emulation.setDeviceMetricsOverride"
 OFFLINE = "Network.emulateNetworkConditions"
+_FOCUS = "Emulation.setFocusEmulationEnabled"
 
 
 class Tabs:
@@ -64,10 +65,13 @@ class Tabs:
 
     def show_app(self) -> None:
         self._show(self._apps[-1])
+        # Else the address bar or another window has the focus, and the page gets no focus events.
+        self.cdp(_FOCUS, enabled=True)
         for command, params in self._settings.items():
             self.cdp(command, **params)
 
     def show_home(self) -> None:
+        self.cdp(_FOCUS, enabled=False)
         self._show(self._home)
 
     def leave(self) -> None:
@@ -104,7 +108,7 @@ class Tabs:
         self._apps = [one for one in self._apps if one in handles] + new
         self.traffic.opened_tab = False
         if not self._apps:
-            self.show_home()
+            self._show(self._home)
         elif self.current != self._apps[-1] and self.in_front:
             self.show_app()
 
@@ -114,7 +118,7 @@ class Tabs:
 
     def _close(self, handles: list[str]) -> None:
         """From outside, as that works on a tab that has hung, crashed or has a dialog open."""
-        self.show_home()
+        self._show(self._home)
         for handle in handles:
             with suppress(Refused):
                 self.cdp("Target.closeTarget", targetId=handle)

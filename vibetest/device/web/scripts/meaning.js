@@ -150,11 +150,12 @@ function takesTaps(el, role, style) {
   return style.cursor === "pointer" && getComputedStyle(parentOf(el) ?? el).cursor !== "pointer";
 }
 
-// A transparent input laid over its styled face takes the touch itself.
+// A transparent input laid over its styled face takes the touch itself, as does a field that is
+// transparent until its floating label lifts.
 function isGlass(el, style) {
   const styled = "select, [type=checkbox], [type=radio], [type=range], [type=file], [type=date]";
   return (
-    el.matches(`${styled}, [autocomplete=one-time-code]`) &&
+    el.matches(`${styled}, [autocomplete=one-time-code], label input, label textarea`) &&
     style.pointerEvents !== "none" &&
     !(Number(style.zIndex) < 0) &&
     thickness(boxOf(el)) >= 8
