@@ -13,6 +13,10 @@ _WORD = re.compile(r'"[^"]*"|“[^”]*”|<[^>]*>|([A-Za-z]{2,})')
 _MOST_MENDS = 6
 _LONGEST_MENDED = 200
 _BY_VERB = (
+    (
+        r"^(i )?check(?!.*\b(that|is|are|should)\b)",
+        'Check has two meanings. Write: Tick "Remember me", or: I should see "Remember me".',
+    ),
     (r"\bunless\b|\bif\b|\botherwise\b", 'Conditions read: If "Rate us" appears, tap Later.'),
     (
         r"\b(should|must|verif\w+|check\w*|ensure|expect|assert|confirm|sees?|is|are)\b",

@@ -2,34 +2,15 @@
 
 import re
 
+from vibetest.language.describe_plain import plain_line
+from vibetest.language.parse import parse_line
 from vibetest.language.tokens import quote
+from vibetest.language.values import stands_unquoted
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.placeholders import PLACEHOLDER, name_key
 from vibetest.model.targets import Relation, Role, Target
 
-_FIXED: dict[s.Step, str] = {
-    s.Launch(): "Open the app",
-    s.Close(): "Close the app",
-    s.Restart(): "Restart the app",
-    s.Background(): "Send the app to the background",
-    s.Foreground(): "Return to the app",
-    s.KillInBackground(): "Kill the app in the background",
-    s.ResetData(): "Reset the app's data",
-    s.Back(): "Go back",
-    s.Home(): "Press the home button",
-    s.Rotate(): "Rotate the device",
-    s.Network(True): "Turn on the network",
-    s.Network(False): "Turn off the network",
-    s.DarkMode(True): "Switch the device to dark mode",
-    s.DarkMode(False): "Switch the device to light mode",
-    s.AnswerDialog(True): "Accept the system dialog",
-    s.AnswerDialog(False): "Dismiss the system dialog",
-    s.HideKeyboard(): "Hide the keyboard",
-    s.PullToRefresh(): "Pull to refresh",
-    s.Screenshot(): "Take a screenshot",
-    s.Clear(): "Clear the text",
-}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _ROLE_WORDS = {Role.ITEM: "row", Role.TEXT: "text element"}
 _PLATFORMS = {"android": "Android", "ios": "iOS", "web": "the web"}
@@ -39,8 +20,6 @@ _PLAIN_NAME = re.compile(r"[^\W_a-z][\w ]*\w|<[\w ]+>")
 
 def describe(step: s.Step) -> str:
     """Names are left unquoted where they were, as long as that can't change the reading."""
-    from vibetest.language.parse import parse_line
-
     plain = _Writer(bare=True).line(step)
     careful = _Writer(bare=False).line(step)
     if plain == careful:
@@ -69,7 +48,7 @@ class _Writer:
     def line(self, step: s.Step) -> str:
         if isinstance(step, c.Check):
             return self.check(step) + " on screen" * step.on_screen + _within(step.seconds)
-        for write in (_FIXED.get, _command, self.gesture, self.input, self.control):
+        for write in (plain_line, self.gesture, self.input, self.control):
             if line := write(step):
                 return line
         raise TypeError(f"No line says {step!r}.")
@@ -201,28 +180,6 @@ class _Writer:
         return f"The app {should} be in front"
 
 
-def _command(step: s.Step) -> str | None:
-    match step:
-        case s.Launch(arguments):
-            pairs = " and ".join(quote(f"{name}={value}") for name, value in arguments)
-            return f"Open the app with {pairs}"
-        case s.Background(seconds):
-            return f"Send the app to the background for {seconds} seconds"
-        case s.OpenLink(url):
-            return f"Open the URL {quote(url)}"
-        case s.SwitchApp(app):
-            return f"Switch to the app {quote(app)}"
-        case s.Rotate(orientation):
-            return f"Rotate to {orientation}"
-        case s.Location(latitude, longitude):
-            return f"Set the location to {latitude}, {longitude}"
-        case s.Permission(name, allow):
-            return f"{'Grant' if allow else 'Deny'} the {quote(name)} permission"
-        case s.PressKey(key):
-            return f"Press the {key} key"
-    return None
-
-
 def _sentence(line: str) -> str:
     return f"The{line[3:]}" if line.startswith("the ") else line
 
@@ -241,8 +198,6 @@ def _value(text: str) -> str:
 
 def _expected(expected: c.Expected) -> str:
     """Unquoted words compare as quoted ones do, so only numbers and placeholders need stay bare."""
-    from vibetest.language.values import stands_unquoted
-
     if expected.blank:
         return "?"
     return (

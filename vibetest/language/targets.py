@@ -145,6 +145,8 @@ def _check_unquoted(phrase: Phrase, ordinal: int | None) -> None:
     has_role = "ROLE" in phrase.parts or bool(phrase.kinds and not is_prose(phrase.name[0]))
     _check_not_generic(phrase)
     plural = has_role and phrase.words[phrase.kinds[-1].end - 1].key.endswith("s")
+    if plural and phrase.kinds[-1].meaning == "any" and is_prose(phrase.name[0]):
+        raise vague(phrase.text, phrase.words)
     sure = (has_role and not plural) or phrase.use is Use.FIELD
     check_name(phrase.text, phrase.name, phrase.use, has_role=sure)
     described = is_prose(phrase.name[0]) and not has_role

@@ -1,12 +1,14 @@
 """The verb of a check: whether it claims something, and whether it says "not"."""
 
+from itertools import pairwise
+
 from vibetest.language.clause import Clause
 from vibetest.language.names import is_capitalised, is_prose
-from vibetest.language.refusals import Ambiguous, Misfit, Unclear
+from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.tokens import quote, written
 from vibetest.model.targets import Target
 
-_HELPING = frozenset({"MODAL", "BE", "NOT", "NEVER", "_STILL"})
+_HELPING = frozenset({"MODAL", "BE", "NOT", "NEVER"})
 _NEVER_A_SUBJECT = frozenset({"tap", "click", "press", "swipe", "scroll", "i", "we", "they"})
 _SELDOM_A_SUBJECT = frozenset({"type", "enter", "select", "touch", "wait", "verify", "ensure"})
 _FINITE = frozenset({"should", "must", "shall", "will", "can", "does", "is", "are", "isn't"})
@@ -22,37 +24,35 @@ def asks_for_absence(clause: Clause) -> bool:
 
 
 def negated(clause: Clause, *, never: bool = False) -> bool:
-    """Whether a check says "not". Its helping verbs must make a sentence that claims something."""
-    helpers = [part for part in clause.reading.sequence if part.terminal in _HELPING]
-    said = [clause.words[part.start].key for part in helpers]
-    finite = [word for word in said if word not in ("be", "not", "to")]
-    verbs = [clause.words[part.start].key for part in helpers if part.terminal != "_STILL"]
-    if not _FINITE.isdisjoint(verbs[1:]) and "_SEE" not in clause:
+    """Whether a check says "not". Only a check that can watch a whole run may say `never`."""
+    _check_helpers(clause)
+    if negations(clause) + ("NEVER" in clause) > 1 or ("NEVER" in clause and not never):
+        advice = 'Write "should not" once. To watch for a text: "Error" should never appear.'
+        terminal = "NEVER" if "NEVER" in clause else "NOT"
+        raise clause.unclear("This negation can't be followed.", terminal, advice)
+    for part, following in pairwise(clause.reading.sequence):
+        if part.terminal in ("NOT", "NO") and following.terminal in ("VALUE", "TARGET"):
+            opens_a_text = is_capitalised(clause.words[part.start])  # Not Started, No results
+            if opens_a_text and not clause.words[following.start].inset:
+                raise Misfit
+    return negations(clause) == 1
+
+
+def _check_helpers(clause: Clause) -> None:
+    """The helping verbs must make a sentence. Otherwise they are part of a name, or a typo."""
+    parts = [part for part in clause.reading.sequence if part.terminal in _HELPING]
+    said = [clause.words[part.start].key for part in parts]
+    if not _FINITE.isdisjoint(said[1:]) and "_SEE" not in clause:
         raise Misfit
-    if "be" in said and not finite and "to" not in said:
+    if "to" in said:
+        if "VERIFY" not in clause:
+            raise Misfit
+    elif "be" in said and set(said) <= {"be", "not"}:
         raise Misfit
-    if "to" in said and "VERIFY" not in clause:
-        raise Misfit
-    if "MODAL" in clause and "to" not in said and clause.said("VERIFY") in _AMBIGUOUS_OPENERS:
-        following = clause.words[clause.parts["VERIFY"][0].end]
+    elif "MODAL" in clause and clause.said("VERIFY") in _AMBIGUOUS_OPENERS:
+        following = clause.words[clause.parts["VERIFY"][0].end]  # Confirm password should…
         if is_prose(following) and following.key != "the":
             raise Misfit
-    if negations(clause) + ("NEVER" in clause) > 1 or ("NEVER" in clause and not never):
-        advice = (
-            'Say it once with "should not". Only text can be watched: "Error" should never appear.'
-        )
-        raise Unclear(
-            "This negation can't be followed.", clause.words[helpers[0].start].start, advice
-        )
-    for part in (*clause.parts.get("NOT", ()), *clause.parts.get("NO", ())):
-        word = clause.words[part.start]
-        opens_a_name = part.end < len(clause.words) and not clause.words[part.end].inset
-        by_slot = {"VALUE", "TARGET"} & {
-            one.terminal for one in clause.reading.sequence if one.start == part.end
-        }
-        if is_capitalised(word) and opens_a_name and by_slot:
-            raise Misfit
-    return negations(clause) == 1
 
 
 def check_subject(clause: Clause, predicate: str) -> None:
