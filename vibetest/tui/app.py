@@ -56,7 +56,9 @@ class Vibetest(KeysInOrder[InvalidInput | None]):
         self.run_worker(self._open())
 
     def notify(self, message: str, *, title: str = "", **more: Any) -> None:
+        """As plain text, and in place of the last, so that they never pile up over the view."""
         more["markup"] = False
+        self.clear_notifications()
         super().notify(printable(message), title=printable(title), **more)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:

@@ -1,7 +1,6 @@
 """What the views share: the project, its evidence, the log and the devices at work."""
 
 import asyncio
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +8,9 @@ import msgspec
 
 from vibetest.evidence import Store
 from vibetest.model.files import write_whole
-from vibetest.model.targets import Role
 from vibetest.project import Project
 from vibetest.project.saving import on_disk
 from vibetest.project.settings_file import SETTINGS
-from vibetest.screen import Entry
 from vibetest.tui.catalog import Item
 from vibetest.tui.runs.logbook import LogBook
 
@@ -22,7 +19,6 @@ if TYPE_CHECKING:
     from vibetest.tui.runs.link import Link
 
 MOST_NAMES = 2000
-PLAIN_TEXT = (Role.TEXT, Role.HEADING, Role.TOAST)
 
 
 class Preferences(msgspec.Struct, frozen=True):
@@ -69,11 +65,8 @@ class Bench:
             data = msgspec.json.encode(self.preferences)
             write_whole(self._preferences_file, data, durable=False)
 
-    def learn(self, entries: Iterable[Entry]) -> None:
-        """Keep the names of controls and of labels. Other text may be what a check is about."""
-        named = (one for one in entries if one.value or one.element.role not in PLAIN_TEXT)
-        names = [one.target.name for one in named if one.target and not one.target.by_id]
-        self.names[:] = list(dict.fromkeys(filter(None, names + self.names)))[:MOST_NAMES]
+    def learn(self, names: list[str]) -> None:
+        self.names[:] = list(dict.fromkeys(names + self.names))[:MOST_NAMES]
 
     async def end_session(self) -> None:
         if session := self.session:

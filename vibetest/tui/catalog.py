@@ -11,7 +11,7 @@ from vibetest.evidence import Store
 from vibetest.model.failures import Outcome
 from vibetest.project import Project, Review
 from vibetest.project.library import is_flow
-from vibetest.tui.look import BAD, GOOD, MUTED, WARN, Mark, line, outcome_mark, spread
+from vibetest.tui.look import ACTIVE, BAD, MUTED, WARN, Mark, line, outcome_mark, spread
 
 UNSAVED = "unsaved:"
 """With the id of its unfinished work, this stands for the file of a document that has none yet."""
@@ -45,7 +45,7 @@ class Item(Struct, frozen=True):
             return ("✎", WARN) if self.unsaved else ("!", BAD)
         if self.outcome and (self.red or self.green):
             return outcome_mark(self.outcome)
-        return ("●", GOOD) if self.sealed else ("◌" if self.read else " ", MUTED)
+        return ("●", ACTIVE) if self.sealed else ("◌" if self.read else " ", MUTED)
 
 
 def item_row(item: Item, width: int) -> Content:

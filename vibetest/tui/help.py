@@ -12,6 +12,5 @@ class Help(Sheet):
 
     def markdown(self, page: str) -> str:
         package = Path(__file__).parents[1]
-        installed = package / "docs"
-        folder = installed if installed.is_dir() else package.parent / "docs"
-        return (folder / FILES[page]).read_text("utf-8")
+        installed, checked_out = package / FILES[page], package.parent / "docs" / FILES[page]
+        return (installed if installed.exists() else checked_out).read_text("utf-8")

@@ -1,16 +1,14 @@
 """The top line: the views, what waits for the person, and what the devices are doing."""
 
 from textual.content import Content
-from textual.widget import Widget
 
 from vibetest.tui.look import ACTIVE, BLANK, MUTED, clickable, line, spread, tab
+from vibetest.tui.widgets.bar import Bar
 
 VIEWS = {"scenarios": "F2", "requirements": "F3", "runs": "F4"}
 
 
-class TopBar(Widget):
-    ALLOW_SELECT = False
-
+class TopBar(Bar):
     def __init__(self, project: str) -> None:
         super().__init__()
         self._project = project

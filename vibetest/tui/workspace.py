@@ -206,6 +206,8 @@ class Workspace(Screen[None]):
         return bool(self.bench.run or self.bench.session)
 
     def _show(self, name: str) -> None:
+        if name == "runs":
+            self.app.clear_notifications()
         for one in VIEWS:
             getattr(self, one).display = one == name
         self.bar.view = name

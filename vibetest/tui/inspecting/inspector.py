@@ -1,5 +1,6 @@
 """The inspector: a live wireframe of the device beside its elements. It owns the session."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.message import Message
-from textual.widgets import Static
 
 from vibetest.model.events import Event, StepEnded
 from vibetest.model.failures import Failed, FailureType
@@ -23,7 +23,7 @@ from vibetest.run import device_named
 from vibetest.screen import Entry
 from vibetest.tui.bench import Bench
 from vibetest.tui.inspecting.live import LiveSession
-from vibetest.tui.inspecting.recording import action_on, check_on
+from vibetest.tui.inspecting.recording import action_on, check_on, names_on
 from vibetest.tui.inspecting.wireframe import Wireframe
 from vibetest.tui.look import MUTED, WARN, cell, line, tab
 from vibetest.tui.messages import Activity, Happened
@@ -31,6 +31,7 @@ from vibetest.tui.outside import open_file
 from vibetest.tui.runs.link import Link
 from vibetest.tui.runs.logbook import details
 from vibetest.tui.tasks import task
+from vibetest.tui.widgets.bar import Bar
 from vibetest.tui.widgets.rows import Rows
 
 LOOK_SECONDS = 1.5
@@ -76,14 +77,14 @@ class Inspector(Vertical):
             tab(key, name.capitalize(), f"app.simulate_key('{key}')", chosen=False)
             for key, name in STEPPING.items()
         )
-        yield Static(line(*bar), classes="tabs")
+        yield Bar(line(*bar))
 
     def on_mount(self) -> None:
         self._wireframe.display = False
         self.set_interval(LOOK_SECONDS, self._keep_looking)
 
     def on_mouse_down(self) -> None:
-        self.rows.focus()
+        self.screen.set_focus(self.rows)
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[LiveSession]:
@@ -121,8 +122,9 @@ class Inspector(Vertical):
             self.post_message(self.Recorded(step, perform=True))
 
     def action_check(self) -> None:
-        if self.rows.current:
-            self.post_message(self.Recorded(check_on(self.rows.current), perform=False))
+        if self.rows.current and self._shown:
+            check = check_on(self.rows.current, self.rows.items, self._shown)
+            self.post_message(self.Recorded(check, perform=False))
 
     def action_back(self) -> None:
         if self._bench.session:
@@ -191,12 +193,12 @@ class Inspector(Vertical):
         if screen == self._shown:
             return
         self._shown, before = screen, self.rows.current
-        self._bench.learn(entries)
         self.rows.show(entries)
         if not (before and self.rows.point_where(lambda entry: entry.target == before.target)):
             self.rows.point_at(0)
         self._wireframe.show(screen, [entry.element for entry in entries])
         self._highlighted()
+        self._bench.learn(await asyncio.to_thread(names_on, screen))
 
     def _say_state(self) -> None:
         session = self._bench.session
@@ -212,11 +214,9 @@ class Inspector(Vertical):
 def _entry_row(entry: Entry, _: int) -> Content:
     element = entry.element
     name = entry.target.name if entry.target else ""
-    state = {None: "", True: "on", False: "off"}[element.checked]
-    value = "••••" if element.masked and entry.value else entry.value or state
     return line(
-        cell(8, (element.role, MUTED)),
+        cell(9, (element.role.split()[0], MUTED)),
         name or element.text or element.label,
-        (f"  {value}", MUTED),
+        (f"  {entry.value}", MUTED),
         ("  disabled" * (not element.enabled) + "  no name" * (entry.target is None), WARN),
     )

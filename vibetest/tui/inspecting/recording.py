@@ -1,18 +1,20 @@
 """The step that choosing an element stands for."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from textual.app import App
 
 from vibetest.model import steps
 from vibetest.model.checks import Check, Comparison, Expected, HasValue, See
-from vibetest.model.screen import Element
+from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role, Target
-from vibetest.screen import Entry
+from vibetest.screen import Entry, outline, value_of
 from vibetest.tui.look import line
 from vibetest.tui.widgets.dialogs import Pick, Prompt
 
 BLANK = "?"
+PLAIN = (Role.TEXT, Role.HEADING, Role.TOAST)
 SECRET_ADVICE = "It is written into the scenario. For a real password, type a secret's <name>."
 
 
@@ -35,9 +37,43 @@ async def action_on(element: Element, target: Target, app: App[Any]) -> steps.St
     return steps.Tap(target)
 
 
-def check_on(entry: Entry) -> Check:
-    """Always with a blank. Text that has no label is itself the answer, so it isn't named."""
-    labelled = entry.value or entry.element.role is Role.FIELD or entry.element.checked is not None
-    if entry.target and labelled and entry.target.name != entry.value:
-        return HasValue(entry.target, Comparison.EQUALS, Expected(BLANK))
-    return See(Target(BLANK))
+def check_on(entry: Entry, entries: Sequence[Entry], screen: Screen) -> Check:
+    """Always with a blank. A value is named by its label, and with none it isn't named at all."""
+    own = _label_of(entry, entries, screen)
+    return HasValue(own, Comparison.EQUALS, Expected(BLANK)) if own else See(Target(BLANK))
+
+
+def names_on(screen: Screen) -> list[str]:
+    """The names of controls and labels. Any other text may be what a check is about."""
+    entries = outline(screen)
+    return [
+        one.target.name
+        for one in entries
+        if one.target and not one.target.by_id and one.target.name
+        if one.element.role not in PLAIN or _label_of(one, entries, screen) == one.target
+    ]
+
+
+def _label_of(entry: Entry, entries: Sequence[Entry], screen: Screen) -> Target | None:
+    element = entry.element
+    if element.role not in PLAIN:
+        return entry.target if entry.value or element.role is Role.FIELD else None
+    figure = _has_digit(element.text or element.label)
+    for other in reversed(entries[: entries.index(entry)]):
+        near = _beside(other, entry) or (figure and not _has_digit(other.element.text))
+        if near and other.target and value_of(other.target, screen) == element.text:
+            return other.target
+    if entry.target is None or _has_digit(entry.target.name):
+        return None
+    value = value_of(entry.target, screen)
+    in_row = any(_beside(entry, other) for other in entries)
+    return entry.target if isinstance(value, str) and (in_row or _has_digit(value)) else None
+
+
+def _beside(first: Entry, second: Entry) -> bool:
+    left, right = first.element.rect, second.element.rect
+    return left.right <= right.left and left.top <= right.centre.y < left.bottom
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdecimal, text))

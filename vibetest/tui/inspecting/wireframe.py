@@ -14,7 +14,7 @@ from vibetest.model.targets import Role
 from vibetest.tui.look import ACTIVE, MUTED, line, lines
 
 CELL_ASPECT = 2.1
-NARROWEST = 28
+LOWEST = 30
 BRACKETS = {
     Role.BUTTON: "[]",
     Role.TAB: "[]",
@@ -27,13 +27,13 @@ CHOSEN = "bold $background on $accent"
 
 
 class Sketch:
-    """Cells to draw on. A short window squeezes the height and keeps the words readable."""
+    """Cells to draw on, in the screen's own proportions."""
 
-    def __init__(self, screen: Rect, width: int, height: int) -> None:
+    def __init__(self, screen: Rect, width: int) -> None:
         self.screen = screen
-        self.height = max(height - 2, 1)
-        true_width = round(self.height * CELL_ASPECT * screen.width / max(screen.height, 1))
-        self.width = max(1, min(width - 2, max(true_width, NARROWEST)))
+        self.width = max(width - 2, 1)
+        shape = screen.height / max(screen.width, 1)
+        self.height = max(LOWEST, min(round(self.width * shape / CELL_ASPECT), 4 * LOWEST))
         self._cells = [[(" ", "")] * self.width for _ in range(self.height)]
         self.owners: dict[tuple[int, int], Element] = {}
 
@@ -52,6 +52,8 @@ class Sketch:
             self._write(box.left, y, ends[0] + inner + ends[1], style or ACTIVE, element)
         else:
             left = min(box.left, max(0, self.width - cell_len(words)))
+            if left > 2 and self.owners.get((left - 1, y), element) is not element:
+                self._write(left - 2, y, "… ", MUTED, None)
             self._write(left, y, words, style, element)
 
     def shade(self, rect: Rect, words: str) -> None:
@@ -60,9 +62,20 @@ class Sketch:
                 text = f" {words} " if y == (box.top + box.bottom) // 2 else ""
                 self._write(box.left, y, text.center(box.width, "░"), MUTED, None)
 
-    def picture(self) -> Content:
+    def rows_within(self, height: int, chosen: Sequence[Element]) -> list[int]:
+        """In a short window the empty rows go first, then those furthest from what is chosen."""
+        rows = list(range(self.height))
+        empty = [y for y in rows if all(letter == " " for letter, _ in self._cells[y])]
+        empty.sort(key=lambda y: (y - 1 not in empty, -y))
+        rows = sorted(set(rows) - set(empty[: max(len(rows) - height, 0)]))
+        marked = {y for (_, y), owner in self.owners.items() if owner in chosen}
+        at = next((index for index, y in enumerate(rows) if y in marked), 0)
+        start = max(0, min(at - height // 2, len(rows) - height))
+        return rows[start : start + height]
+
+    def picture(self, wanted: Sequence[int]) -> Content:
         side = ("│", MUTED)
-        rows = [Content.assemble(side, *row, side).simplify() for row in self._cells]
+        rows = [Content.assemble(side, *self._cells[y], side).simplify() for y in wanted]
         top, bottom = (line((f"{a}{'─' * self.width}{b}", MUTED)) for a, b in CORNERS)
         return lines([top, *rows, bottom])
 
@@ -98,7 +111,8 @@ class Sketch:
 
 
 def _words(element: Element) -> str:
-    words = " ".join((element.text or element.hint or element.label).split())
+    name = "" if element.role is Role.FIELD else element.label
+    words = " ".join((element.text or element.hint or name).split())
     if element.masked and element.text:
         return "••••"
     if element.checked is not None:
@@ -141,7 +155,7 @@ class Wireframe(Widget):
     def render(self) -> Content:
         if self._screen is None:
             return Content()
-        sketch = Sketch(self._screen.rect, *self.size)
+        sketch = Sketch(self._screen.rect, self.size.width)
         chosen = [one for one in self._elements if self._is_chosen(one)]
         for element in self._elements:
             sketch.draw(element, "" if element.enabled else MUTED)
@@ -149,8 +163,10 @@ class Wireframe(Widget):
             sketch.shade(self._screen.keyboard, "keyboard")
         for element in chosen:
             sketch.draw(element, CHOSEN)
-        self._owners = sketch.owners
-        return sketch.picture()
+        rows = sketch.rows_within(max(self.size.height - 2, 1), chosen)
+        owners = sketch.owners.items()
+        self._owners = {(x, rows.index(y)): one for (x, y), one in owners if y in rows}
+        return sketch.picture(rows)
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)

@@ -48,7 +48,7 @@ class Findings(Sheet):
             "## Builds",
             table(("Build", "When", "Own checks", "Devices", "Class", "Flaky"), builds),
             "## Scenarios",
-            table(("Scenario", "Latest", "Last success on a real device"), scenarios),
+            table(("Scenario", "Latest", "Last real success"), scenarios),
         ]
 
     def _proof(self) -> list[str]:

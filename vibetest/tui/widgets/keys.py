@@ -3,17 +3,15 @@
 from textual.binding import ActiveBinding
 from textual.content import Content
 from textual.screen import Screen
-from textual.widget import Widget
 
 from vibetest.tui.look import KEY, clickable, line
+from vibetest.tui.widgets.bar import Bar
 
 ALWAYS = ("ctrl+c", "f1", "ctrl+p")
 
 
-class KeyBar(Widget):
+class KeyBar(Bar):
     """One widget, where Textual's footer mounts one for each key at every change of focus."""
-
-    ALLOW_SELECT = False
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, self._bindings_changed)

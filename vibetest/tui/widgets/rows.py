@@ -103,7 +103,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     def action_move(self, by: int) -> None:
         if self.items:
             self.point_at(self.cursor + by)
-            self.post_message(self.Highlighted(self, self.current))
+            self._tell(self.Highlighted)
 
     def action_page(self, by: int) -> None:
         self.action_move(by * self.scrollable_content_region.height)
@@ -113,7 +113,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def action_choose(self) -> None:
         if self.items:
-            self.post_message(self.Chosen(self, self.current))
+            self._tell(self.Chosen)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -126,6 +126,10 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def on_resize(self) -> None:
         self._reveal_cursor()
+
+    def _tell(self, kind: "type[Rows.Event]") -> None:
+        """Unless it is sent as its own, a message that the parent caused stops at the parent."""
+        self.post_message(kind(self, self.current).set_sender(self))
 
     def _reveal_cursor(self) -> None:
         row = Region(self.scroll_offset.x, self.cursor, 1, 1)

@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Static
 
 from vibetest.model.faults import InvalidInput
 from vibetest.tui.look import line, tab
+from vibetest.tui.widgets.bar import Bar
 from vibetest.tui.widgets.keys import KeyBar
 from vibetest.tui.widgets.prose import Prose, escaped
 
@@ -25,7 +25,7 @@ class Sheet(ModalScreen[None]):
     def __init__(self, page: str) -> None:
         super().__init__()
         self.page = page
-        self._tabs, self.prose = Static(classes="tabs"), Prose()
+        self._tabs, self.prose = Bar(), Prose()
 
     def compose(self) -> ComposeResult:
         yield self._tabs

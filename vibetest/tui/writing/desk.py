@@ -75,6 +75,9 @@ class Desk(Container):
         self.action_pane("key", focus=False)
         self.set_interval(WATCH_SECONDS, self.watch_the_disk)
 
+    def on_resize(self) -> None:
+        self.action_pane(self._tabs.chosen, focus=False)
+
     def on_unmount(self) -> None:
         with suppress(OSError):
             self.keep()
@@ -214,8 +217,10 @@ class Desk(Container):
 
     @task
     async def action_run(self) -> None:
-        needs_saving = self.unsaved or not self.form.document.file or self.review_now().lacks
-        if not self.form.disabled and (not needs_saving or await self._saving.save()):
+        if self.form.disabled:
+            return
+        ready = self.form.document.file and not self.unsaved and not self.review_now().lacks
+        if ready or await self._saving.save():
             self.form.editor.clear_marks()
             self.action_pane("log", focus=False)
             self.form.editor.focus()
@@ -223,8 +228,9 @@ class Desk(Container):
 
     @task
     async def action_step(self, how: str) -> None:
-        self.action_pane("device", focus=False)
-        await self._stepper.go(how)
+        if not self.form.disabled:
+            self.action_pane("device", focus=False)
+            await self._stepper.go(how)
 
     @on(Inspector.Stepping)
     def _stepping(self, message: Inspector.Stepping) -> None:
@@ -258,6 +264,8 @@ class Desk(Container):
 
     async def _catch_up(self, pause: float) -> None:
         await asyncio.sleep(pause)
+        if self.form.disabled:
+            return
         with reported(self):
             self.keep()
             document = self.form.document

@@ -48,7 +48,7 @@ class Examples(Vertical):
         self.text = ""
         self._cells: list[list[str]] = []
         self._earlier: list[str] = []
-        self.table: DataTable[Text] = DataTable(show_header=False, fixed_rows=1)
+        self.table: DataTable[Text] = DataTable(show_header=False)
         self._words, self._field = Static(), CellField()
 
     def compose(self) -> ComposeResult:
@@ -135,6 +135,7 @@ class Examples(Vertical):
         self._cells = [row + [""] * (width - len(row)) for row in cells]
         self.table.clear(columns=True).add_columns(*[""] * width)
         self.table.add_rows([Text(in_place(one) or "·") for one in row] for row in self._cells)
+        self.table.fixed_rows = min(len(self._cells), 1)
         self.table.cursor_coordinate = cursor
         self._words.display = not self._cells
         self._words.update(block(f"The rows are in {text.strip()}.") if text else hint(NO_TABLE))

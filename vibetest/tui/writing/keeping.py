@@ -28,8 +28,9 @@ def recover(project: Project, file: str) -> tuple[Document, Handwriting]:
     if work is None:
         return project.load(file), Handwriting()
     handwriting = Handwriting()
-    with suppress(ValueError, TypeError):
-        handwriting = Handwriting(json.loads(work.notes))
+    if not project.signers:  # Signers keep out programs, and any program can write these notes.
+        with suppress(ValueError, TypeError):
+            handwriting = Handwriting(json.loads(work.notes))
     if work.id != _id(file):
         keep(project, file, work.document, handwriting)
         project.work.discard(work.id)

@@ -9,6 +9,7 @@ from textual.widget import Widget
 
 from vibetest.project import Requirement
 from vibetest.tui.look import line, tab
+from vibetest.tui.widgets.bar import Bar
 from vibetest.tui.widgets.prose import Prose, escaped
 
 PANES = {
@@ -21,11 +22,9 @@ PANES = {
 NO_SOURCE = "Name a source above, and its text stays in view here."
 
 
-class PaneTabs(Widget):
-    ALLOW_SELECT = False
-
+class PaneTabs(Bar):
     def __init__(self) -> None:
-        super().__init__(classes="tabs")
+        super().__init__()
         self.chosen = "key"
         self.has_failure = False
 

@@ -1,5 +1,6 @@
 """How steps are drawn: colours, faults in place, marks in the gutter and the completion menu."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.style import Style as RichStyle
@@ -11,11 +12,11 @@ from textual.widgets import TextArea
 
 from vibetest.language import Line, parse_line
 from vibetest.model.faults import Fault
-from vibetest.tui.look import SEVERITY_MARKS, Mark, in_place, line
+from vibetest.tui.look import ACTIVE, SEVERITY_MARKS, Mark, in_place, line
 from vibetest.tui.writing.completions import Menu
 
 SPAN_KINDS = ("verb", "target", "value", "expected", "blank", "placeholder", "comment", "noise")
-MARK_WIDTH = 1
+MARK_WIDTH = 2
 
 
 class StepArea(TextArea):
@@ -33,8 +34,8 @@ class StepArea(TextArea):
         self._faults: dict[int, tuple[str, Fault]] = {}
         self._drawn: dict[tuple[object, ...], Strip] = {}
         super().__init__(soft_wrap=False, show_line_numbers=True, compact=True)
-        self.cursor_blink = False
-        self.match_cursor_bracket = False
+        self.cursor_blink = self.match_cursor_bracket = False
+        self.highlight_cursor_line = False  # It would paint over the line's colours.
 
     @property
     def gutter_width(self) -> int:
@@ -115,6 +116,8 @@ class StepArea(TextArea):
         return self._drawn[key]
 
     def _with_mark(self, strip: Strip, row: int) -> Strip:
+        if row == self.cursor_location[0]:
+            strip = self._over(strip, self.gutter_width - 2, line(("▐", ACTIVE)), self.visual_style)
         fault = self.fault_at(row)
         mark = self.mark_at(row) or (SEVERITY_MARKS[fault.severity] if fault else None)
         return self._over(strip, 0, line(mark), self.visual_style) if mark else strip
@@ -128,4 +131,5 @@ class StepArea(TextArea):
         return Strip.join([strip.crop(0, x), over, strip.crop(x + content.cell_length)])
 
     def _style(self, kind: str) -> RichStyle:
-        return self.get_visual_style(f"steps--{kind}", partial=True).rich_style
+        style = self.get_visual_style(f"steps--{kind}")
+        return (style if kind == "blank" else replace(style, background=None)).rich_style

@@ -9,8 +9,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from vibetest.model.faults import Place
-from vibetest.screen import outline
 from vibetest.tui.bench import Bench
+from vibetest.tui.inspecting.recording import names_on
 from vibetest.tui.tasks import reported, task
 from vibetest.tui.widgets.rows import Rows
 from vibetest.tui.writing.desk import Desk
@@ -98,7 +98,7 @@ class ScenariosView(Horizontal):
         rules = await asyncio.to_thread(self._bench.project.requirements)
         self.desk.form.suggest_sources([rule.source for rule in rules])
         for screen in await asyncio.to_thread(self._bench.store.last_screens):
-            self._bench.learn(await asyncio.to_thread(outline, screen))
+            self._bench.learn(await asyncio.to_thread(names_on, screen))
 
     @on(Sidebar.Asked)
     def _asked(self, message: Sidebar.Asked) -> None:
@@ -115,5 +115,5 @@ class ScenariosView(Horizontal):
         if event.rows is self.sidebar.rows and item and item.file == event.item.file:
             with reported(self):
                 self.desk.open(item.file)
-                if isinstance(event, Rows.Chosen):
+                if isinstance(event, Rows.Chosen) and not self.desk.form.disabled:
                     self.desk.form.editor.focus()
