@@ -27,10 +27,10 @@ def controls_for(tree: Tree, label: Element, wanted: Wanted) -> list[Element]:
         return [one for one in inner if one.role is control.role in TOGGLES][:1] or [control]
     if len(inner) == 1:
         return inner
-    near = [one for one in _near(tree, label) if tree.is_control(one) and wanted(one)]
+    near = _near(tree, label, lambda one: tree.is_control(one) and wanted(one))
     if over := [one for one in near if encloses(one.rect, label.rect) and one.role is Role.FIELD]:
         return over
-    if label.role is Role.IMAGE or (control and acts_alone(tree, control)):
+    if not near or label.role is Role.IMAGE or (control and acts_alone(tree, control)):
         return []
     takes_taps = control is not None and control.clickable
     return _beside(tree, label, near) or ([] if takes_taps else _beneath(tree, label, near))
@@ -52,7 +52,7 @@ def captions_near(tree: Tree, element: Element) -> list[Element]:
     """The texts around it, without icons, fields and what is inside fields."""
     return [
         one
-        for one in _near(tree, element)
+        for one in _near(tree, element, lambda one: bool(one.text or one.label))
         if one.role not in (Role.IMAGE, Role.FIELD, Role.SLIDER)
         and shown_words(tree, one)
         and (one.text or not any(map(tree.is_control, tree.children[one.index])))
@@ -64,24 +64,23 @@ def words_of(tree: Tree, element: Element) -> str:
     return "".join(shown_words(tree, element)[-1:]).strip()
 
 
-@once
-def _near(tree: Tree, element: Element) -> list[Element]:
+def _near(tree: Tree, element: Element, keep: Wanted) -> list[Element]:
     """What lies within a few lines of it, in the same list and on the same side of any sheet."""
     box = element.rect
     reach = _NEAR_LINES * min(box.height, tree.screen.rect.height // 10)
     top, bottom = box.top - reach, box.bottom + reach
-    scroller, buried = tree.scroller_of(element), _is_buried(tree, element)
+    scroller = tree.scroller_of(element)
     return [
         one
         for one in tree.elements
         if one.rect[3] > top
         and one.rect[1] < bottom
-        and (one.text or one.label or tree.is_control(one))
+        and keep(one)
         and one.rect.area
         and one.layer == element.layer
         and not (tree.within(element, one) or tree.within(one, element))
         and tree.scroller_of(one) is scroller
-        and _is_buried(tree, one) == buried
+        and _is_buried(tree, one) == _is_buried(tree, element)
     ]
 
 
@@ -149,7 +148,7 @@ def _beneath(tree: Tree, label: Element, near: list[Element]) -> list[Element]:
     rivals = [one for one in _rival_labels(tree, label) if not tree.within(one, nearest)]
     between = [
         one
-        for one in [*rivals, *filter(tree.is_control, _near(tree, label))]
+        for one in [*rivals, *_near(tree, label, tree.is_control)]
         if is_under(one.rect, label.rect) and is_under(nearest.rect, one.rect)
     ]
     if between and not (len(between) == 1 and _describes(tree, between[0], label)):

@@ -111,6 +111,8 @@ def _is_next_column(tree: Tree, label: Element, beside: Element, value: Element)
         return figure and link and not _is_a_label(tree, value)
     if _boxed_apart(tree, label, value, beside):
         return True
+    if all(has_digits(words_of(tree, one)) for one in (value, its_value)) and not has_digits(words):
+        return True
     if _boxed_apart(tree, label, beside, value) or words_of(tree, value).endswith((":", "：")):
         return False
     if has_digits(words_of(tree, value)) and not has_digits(words):

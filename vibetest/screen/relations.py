@@ -88,12 +88,14 @@ def _in_another_row(
         for one in captions_near(tree, element)
         if same_row(one.rect, element.rect) or tree.within(one, branch)
     )
-    return any(
-        (one.kind, one.id, one.rect.left) == (anchor.kind, anchor.id, anchor.rect.left)
-        and abs(one.rect.height - anchor.rect.height) <= 1
-        for one in rivals
-        if one is not anchor
-    )
+    return any(_drawn_alike(one, anchor) for one in rivals if one is not anchor)
+
+
+def _drawn_alike(a: Element, b: Element) -> bool:
+    """iOS gives a text that has no id its own words as one."""
+    ids = {"" if one.id == one.label else one.id for one in (a, b)}
+    same_place = a.rect.left == b.rect.left and abs(a.rect.height - b.rect.height) <= 1
+    return a.kind == b.kind and len(ids) == 1 and same_place
 
 
 def _in_section(tree: Tree, matches: list[Match], heading: Element) -> list[Match]:
@@ -106,8 +108,7 @@ def _in_section(tree: Tree, matches: list[Match], heading: Element) -> list[Matc
             one.rect.top
             for one in tree.worded
             if one.rect.top >= box.bottom
-            and (one.kind, one.id, one.rect.left) == (heading.kind, heading.id, box.left)
-            and abs(one.rect.height - box.height) <= 1
+            and _drawn_alike(one, heading)
             and not tree.control_of(one)
             and not any(match.element is one for match in matches)
         ),

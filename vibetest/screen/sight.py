@@ -108,12 +108,13 @@ def _frame(tree: Tree, element: Element) -> Rect:
 
 @once
 def _viewport(tree: Tree, scroller: Element) -> Rect:
-    rect = scroller.rect
-    *_, window = tree.lineage(scroller)
-    if tree.platform is Platform.ANDROID and rect.bottom >= window.rect.bottom:
-        # The driver cuts it at the stated height, and yet not all that it holds.
-        rect = rect._replace(bottom=tree.screen.rect.bottom)
-    return rect.clip(_frame(tree, scroller))
+    frame = tree.screen.rect
+    lineage = list(tree.lineage(scroller))
+    for rect in (one.rect for one in lineage if one.scrolls):
+        # Android's driver cuts a list at the stated height, and yet not all that it holds.
+        is_cut = tree.platform is Platform.ANDROID and rect.bottom >= lineage[-1].rect.bottom
+        frame = frame.clip(rect._replace(bottom=frame.bottom) if is_cut else rect)
+    return frame
 
 
 def _is_a_sliver(tree: Tree, element: Element, rect: Rect, frame: Rect) -> bool:
@@ -130,7 +131,7 @@ def _under_keyboard(tree: Tree, rect: Rect) -> bool:
 
 def _out_of_frame(tree: Tree, element: Element) -> Sight:
     subject = element
-    while scroller := tree.scroller_of(subject):
+    for scroller in [one for one in tree.lineage(element) if one.scrolls and one is not element]:
         frame = _viewport(tree, scroller)
         way = _way_to(subject.rect, frame, 2 * tree.sliver, scroller) if frame.area else None
         if way:
