@@ -31,7 +31,16 @@ PIECES = [
 ]
 NOISE = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=4).map("".join)
 EDITS = st.lists(st.tuples(st.integers(0, 9999), st.integers(0, 12), NOISE), min_size=1, max_size=3)
-LISTED = "scenario: A\nsource: [X-1, b.md#R1]\nsteps:\n- Tap A  # why\n- 'Fee should be <p>'\nexamples: |\n  |p|\n  |1|\n"
+LISTED = """\
+scenario: A
+source: [X-1, b.md#R1]
+steps:
+- Tap A  # why
+- 'Fee should be <p>'
+examples: |
+  |p|
+  |1|
+"""
 
 
 @pytest.fixture(scope="module")

@@ -152,7 +152,7 @@ def test_a_lone_absence_is_warned_of(tmp_path, steps, warned):
 
 
 def test_a_threshold_that_no_citing_scenario_tries_is_warned_of(tmp_path):
-    rules = "## R1\nOrders of **$50** or more ship free,\nbut not to anyone under 18.\n## R2\nAt most 3.\n"
+    rules = "## R1\n**$50** or more ships free,\nbut not to anyone under 18.\n## R2\nAt most 3.\n"
     project = make(
         tmp_path, scenario("Type 50.00 into Total" + CHECK), files={"requirements.md": rules}
     )

@@ -268,9 +268,19 @@ def test_only_a_cited_table_is_confirmed_as_a_whole(tmp_path):
     ]
     project = make(tmp_path, scenario("Profit should be <profit>", "t.csv", source="t.csv"))
     assert hidden(project) == []
+    assert review(project).suspects(["5"])
     seal(project)
     assert review(edit(tmp_path, ",a", ",b", "t.csv")).facts
-    assert not review(edit(tmp_path, ",5", ",6", "t.csv")).facts
+    changed = review(edit(tmp_path, ",5", ",6", "t.csv"))
+    assert (changed.facts, changed.suspects(["6"])) == (None, [])
+
+
+def test_deleting_a_flow_unseals_a_line_that_still_reads_as_a_step(tmp_path):
+    project = make(tmp_path, flows=[flow("Tap Analyze", 'Tap Go\nI should see "Result"')])
+    seal(project)
+    assert review(project).facts
+    project.delete(FLOW)
+    assert (review(project).lacks, review(project).facts) == ((), None)
 
 
 def test_copying_a_failing_run_s_value_needs_a_reason(root):

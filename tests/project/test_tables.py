@@ -92,6 +92,11 @@ def test_rows_are_named_uniquely_and_never_by_an_answer(tmp_path, table, labels)
     ] == labels
 
 
+def test_empty_columns_to_the_left_change_nothing(tmp_path):
+    (plan,) = with_csv(tmp_path, ",,price,profit\n,,1,2\n").plans([FILE], draft=True)
+    assert plan.row == "price 1"
+
+
 def test_a_requirement_s_own_table_can_be_the_examples(tmp_path):
     rules = "# R1\nSee:\n\n| Price | Profit |\n|---|---|\n| 40000 | $45,388 |\n| 007 | a\\|b |\n"
     assert rows(make(tmp_path, scenario(STEPS, "rules.md#R1"), files={"rules.md": rules})) == WANTED

@@ -153,7 +153,7 @@ class Written(Struct, frozen=True):
         for index, source in enumerate(self.sources):
             if source.place == place:
                 return Spot("sources", index)
-        if place == self.places["source"] != Place(place.file, 1, 1):
+        if place == self.places["source"]:
             return Spot("sources")
         return Spot("name") if place == self.title.place else Spot("steps")
 

@@ -20,7 +20,7 @@ class Examples(Struct, frozen=True):
     file: str = ""
     """Empty for a table in the scenario itself."""
     used: tuple[int, ...] = ()
-    """The columns that the seal covers. The first is among them, since it names the row."""
+    """The columns that the seal covers. The first with a heading is one, as it names the row."""
 
     def cells(self, row: Row) -> dict[str, str]:
         return {name_key(self.table.header[at].text): row[at].text for at in self.used}
@@ -31,9 +31,9 @@ class Examples(Struct, frozen=True):
 
     def labels(self, expected: Collection[str]) -> list[str]:
         """A name for each row: its first cell, unless that repeats or gives an answer away."""
-        firsts = [" ".join(row[0].text.split()) for row in self.table.rows]
+        firsts = [" ".join(row[self.used[0]].text.split()) for row in self.table.rows]
         if firsts and all(firsts) and len(set(firsts)) == len(firsts):
-            heading = self.table.header[0].text
+            heading = self.table.header[self.used[0]].text
             if name_key(heading) not in expected:
                 return [one if one[0].isalpha() else f"{heading} {one}".strip() for one in firsts]
         return [f"row {number}" for number in range(1, len(firsts) + 1)]
@@ -61,7 +61,9 @@ def load_examples(written: Written, library: Library, wanted: Collection[str]) -
         table = workbook_table(file, data, part, frozenset(wanted), library.settings.locale)
     else:
         table = csv_table(file, library.folder.read(file, limits.TABLE_BYTES), wanted)
-    used = {0} | {at for column, at in table.columns.items() if column in wanted}
+    used = {min(table.columns.values())} | {
+        at for column, at in table.columns.items() if column in wanted
+    }
     return Examples(table, file, tuple(sorted(used)))
 
 

@@ -16,7 +16,7 @@ from vibetest.model.steps import AskPerson, CallHook, IfAppears, OnPlatform, Rem
 from vibetest.project import limits
 from vibetest.project.document import Written
 from vibetest.project.folder import refusal
-from vibetest.project.library import Library
+from vibetest.project.library import Library, flow_shape
 from vibetest.project.settings_file import host_names
 from vibetest.project.yaml_file import Text, did_you_mean
 
@@ -94,6 +94,8 @@ class Expansion:
         self.steps: list[Expanded] = []
         self.faults: list[Fault] = []
         self.flows: dict[str, Written] = {}
+        self.calls: set[tuple[str, Text]] = set()
+        """The shape of each flow called, with the line that calls it."""
         self._library = library
         self._open_ended = open_ended
         self._kept: dict[str, dict[Platform, Supply]] = {}
@@ -181,7 +183,8 @@ class Expansion:
             return
         if len(scope.flows) >= limits.FLOW_DEPTH:
             raise refusal(f"flows are nested more than {limits.FLOW_DEPTH} deep", line.place)
-        flow = self.flows[call.flow] = self._library.flows[call.flow]
+        flow = self.flows[call.flow] = self._library.flows[flow_shape(call.flow)]
+        self.calls.add((flow_shape(call.flow), line))
         arguments = {name: self._argument(text, line, scope) for name, text in call.arguments}
         flows, via = (*scope.flows, call.flow), (*scope.via, line.place)
         inside = structs.replace(scope, columns=(), arguments=arguments, flows=flows, via=via)

@@ -1,6 +1,6 @@
 """What a project's scenarios share, read once for one piece of work."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.placeholders import PLACEHOLDER, name_key, names_in
@@ -23,6 +23,10 @@ def is_flow(name: str) -> bool:
 
 def is_document(name: str) -> bool:
     return name not in (SETTINGS, DROPPED)
+
+
+# An editor asks for the flows on every keystroke.
+_read_flow = lru_cache(maxsize=1024)(Written.read)
 
 
 class Library:
@@ -48,11 +52,12 @@ class Library:
 
     @cached_property
     def flows(self) -> dict[str, Written]:
+        """By `flow_shape`."""
         return self._flows[0]
 
     @cached_property
     def flow_names(self) -> tuple[str, ...]:
-        return tuple(self.flows)
+        return tuple(flow.title.text for flow in self.flows.values())
 
     @property
     def faults(self) -> list[Fault]:
@@ -65,14 +70,14 @@ class Library:
         faults: list[Fault] = []
         for name in self.folder.listing(FLOWS, YAML_SUFFIXES):
             try:
-                flow = self.read(name)
+                flow = _read_flow(name, self.folder.read(name, limits.YAML_BYTES), True)
             except InvalidInput as error:
                 faults += error.faults
                 continue
             if fault := flow_name_fault(flow, flows):
                 faults += [*flow.faults, fault]
             else:
-                flows[flow.title.text] = flow
+                flows[flow_shape(flow.title.text)] = flow
         return flows, faults
 
 
@@ -82,11 +87,12 @@ def flow_name_fault(flow: Written, others: dict[str, Written]) -> Fault | None:
         return Fault("the flow has no name", place, "Write one such as `flow: Log in as <user>`.")
     if len(names_in(title)) != len(list(filter(None, PLACEHOLDER.findall(title)))):
         return Fault("the flow's name has the same parameter twice", place, "Rename one.")
-    for other in others.values():
-        if _shape(other.title.text) == _shape(title) and other.title.place.file != place.file:
-            return Fault(f"{other.title.place.file} has a flow of this name", place, "Rename one.")
+    if (other := others.get(flow_shape(title), flow).title.place.file) != place.file:
+        return Fault(f"{other} has a flow of this name", place, "Rename one.")
     return None
 
 
-def _shape(title: str) -> str:
+@lru_cache(maxsize=4096)
+def flow_shape(title: str) -> str:
+    """What a line must read like to call it."""
     return name_key(PLACEHOLDER.sub("<>", title).replace('"', ""))

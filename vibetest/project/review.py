@@ -1,5 +1,6 @@
 """All that can be known of one scenario or flow with no device, saved or not."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -176,6 +177,10 @@ class Review:
             for name in sorted(used)
             for device, value in sorted(file.variables[name].items())
         ]
+        # With a flow added or deleted, the same line could mean something else.
+        settings += sorted(
+            {f"flow: {name}" for name, line in self.expansion.calls if self.key.owns(line)}
+        )
         if not document.flow:
             settings += (f"never: {text}" for text in sorted(file.settings.never))
             for phase, shared in ((Phase.SETUP, file.setup), (Phase.CLEANUP, file.cleanup)):
@@ -221,7 +226,10 @@ class Review:
     def _why_unsealed(self) -> Fault:
         claimed, file = self.written.seal.get("version"), self.document.file
         if self.seal.version:
-            changed = " and ".join(self.seal.changed(self.covered)) or "seal"
+            changed = (
+                re.sub(r", (\w+)$", r" and \1", ", ".join(self.seal.changed(self.covered)))
+                or "seal"
+            )
             message = f"unsealed: its {changed} changed"
         elif claimed == VERSION:
             message = "unsealed: no allowed signer has signed it"
@@ -262,7 +270,10 @@ class Review:
     def suspects(self, observed: Iterable[str]) -> list[Answer]:
         """New values that a failing run saw, with the requirement unchanged. They need a reason."""
         seen = () if self.requirement_changed else set(observed)
-        return [one for one in self.hidden if any(self._equals(one, text) for text in seen)]
+        # Citing a table of one's own making is no way round this.
+        newly_cited = self.table_is_cited and "sources" in self.seal.changed(self.covered)
+        new = [*self.hidden, *(one for one in self.answers if newly_cited and one.kind == "table")]
+        return [one for one in new if any(self._equals(one, text) for text in seen)]
 
     def _equals(self, answer: Answer, observed: str) -> bool:
         locale = self.library.settings.locale
