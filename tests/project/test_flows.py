@@ -110,3 +110,9 @@ def test_a_loose_line_is_written_out(tmp_path):
     assert project.plan_line("Log in as <kept>")[0].text({"kept": "Bo"}) == "Type Bo into Email"
     with pytest.raises(InvalidInput, match="wipe"):
         project.plan_line("Reset the app's data")
+
+
+def test_each_step_of_a_line_shows_the_whole_line_filled_in(tmp_path):
+    text = scenario("Tap <a> and then tap <b>" + CHECK, "| a | b |\n| One | Two |")
+    (plan,) = make(tmp_path, text).plans([FILE], draft=True)
+    assert texts(plan)[:2] == ["Tap One and then tap Two"] * 2

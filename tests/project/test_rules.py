@@ -165,3 +165,19 @@ def test_a_threshold_that_no_citing_scenario_tries_is_warned_of(tmp_path):
         {"scenarios/other.yaml": scenario("Type <age> into Age" + CHECK, "| age |\n| 18 |")},
     )
     assert found(project, Severity.WARNING) == []
+
+
+def test_an_empty_cell_can_t_name_a_target(tmp_path):
+    steps = 'Type "<text>" into Note\nTap <button>' + CHECK
+    assert found(make(tmp_path, scenario(steps, "| button | text |\n| Go | |"))) == []
+    (error,) = found(make(tmp_path, scenario(steps, "| button | text |\n| | a |")))
+    assert "<button> is empty" in error
+
+
+@pytest.mark.parametrize(
+    ("cell", "source", "warnings"),
+    [("Oops", "requirements.md#R1", 0), ('"Oops"', "X-1", 1), ("Oops", "requirements.md R1", 1)],
+)
+def test_likely_slips_are_warned_of(tmp_path, cell, source, warnings):
+    text = scenario("Title should not be <text>", f"| text |\n| {cell} |", source=source)
+    assert len(found(make(tmp_path, text), Severity.WARNING)) == warnings

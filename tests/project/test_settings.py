@@ -1,5 +1,8 @@
 """`vibetest.yaml`."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.project.support import WEB, make
@@ -7,6 +10,7 @@ from vibetest.model.faults import InvalidInput
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import AppSettings, DeviceSettings, GateSettings, Hook, Settings
 from vibetest.project import Project
+from vibetest.project.settings_file import read_settings
 
 FULL = """\
 app:
@@ -108,3 +112,10 @@ def test_new_settings_read_back_and_replace_none(tmp_path):
     assert Project.create(tmp_path / "new", settings).settings == settings
     with pytest.raises(InvalidInput, match="exists already"):
         Project.create(tmp_path / "new", Settings())
+
+
+def test_the_manual_s_examples_are_sound():
+    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text("utf-8")
+    examples = "".join(re.findall(r"```yaml\n(.*?)```", page, re.DOTALL))
+    read = read_settings(examples.encode())
+    assert (read.faults, list(read.settings.hooks)) == ((), ["seed", "code"])

@@ -13,8 +13,9 @@ from vibetest.model.faults import Place
 from vibetest.model.placeholders import PLACEHOLDER, fill, names_in
 from vibetest.model.values import parse_number, plain
 from vibetest.project.examples import Examples
-from vibetest.project.expansion import Expanded, Origin, Supply, flattened
+from vibetest.project.expansion import Expanded, flattened
 from vibetest.project.library import Library, is_flow
+from vibetest.project.names import Origin, Supply
 from vibetest.project.seals import mark
 from vibetest.project.yaml_file import Text
 

@@ -79,6 +79,15 @@ class Cautions:
         self._note_numbers(review)
         if not review.document.flow:
             yield from lone_absences(review)
+        for answer in review.answers:
+            if answer.kind == "cell" and re.fullmatch('["“].*["”]', answer.text):
+                message = "the quotes in this cell are part of the expected value"
+                yield Fault(
+                    message,
+                    answer.place,
+                    "Remove them, unless the app shows them.",
+                    Severity.WARNING,
+                )
         for source in review.written.sources:
             if re.search(r"\.md\b[^#]", source.text) and not re.search("://|#", source.text):
                 message = "this is taken as free text, so a change to the file won't unseal it"

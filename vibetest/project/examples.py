@@ -10,7 +10,7 @@ from vibetest.project import limits
 from vibetest.project.document import Written, names_a_file
 from vibetest.project.folder import refusal
 from vibetest.project.library import Library
-from vibetest.project.requirements import MARKDOWN, split_citation
+from vibetest.project.requirements import MARKDOWN, Requirement, split_citation
 from vibetest.project.tables import Row, Table, csv_table, pipe_table, table_text
 from vibetest.project.yaml_file import Text
 
@@ -28,6 +28,12 @@ class Examples(Struct, frozen=True):
     def covered(self) -> tuple[str, ...]:
         rows = (self.table.header, *self.table.rows) if self.used else ()
         return tuple(table_text([[row[at].text for at in self.used]]) for row in rows)
+
+    def are_in(self, cited: Requirement) -> bool:
+        if not self.file or cited.file != self.file:
+            return False
+        table = Requirement("", file=self.file, line=self.table.header[0].place.line)
+        return not cited.line or cited.holds(table)
 
     def labels(self, expected: Collection[str]) -> list[str]:
         """A name for each row: its first cell, unless that repeats or gives an answer away."""

@@ -9,13 +9,13 @@ from vibetest.model.faults import Fault, InvalidInput, Place, Severity
 from vibetest.model.placeholders import names_in
 from vibetest.model.plan import Phase, Plan, PlannedStep, SealFacts
 from vibetest.model.values import Incomparable, compare
-from vibetest.project import limits, rules
+from vibetest.project import covering, limits, rules
 from vibetest.project.answers import Answer, Key
 from vibetest.project.document import Document, Spot, Written
 from vibetest.project.examples import Examples, load_examples
-from vibetest.project.expansion import Expansion, Supply
+from vibetest.project.expansion import Expansion
 from vibetest.project.library import Library, flow_name_fault
-from vibetest.project.requirements import MARKDOWN, Requirement
+from vibetest.project.requirements import Requirement
 from vibetest.project.seals import VERSION, Covered, Seal, digest, significant
 
 
@@ -162,49 +162,18 @@ class Review:
 
     @cached_property
     def covered(self) -> Covered:
-        document, file = self.document, self.library.file
-        steps = [f"flow: {document.name}"] * document.flow
-        for phase in Phase:
-            lines = significant(getattr(document, phase).split("\n"))
-            steps += lines if phase is Phase.STEPS else (f"# {phase}: {line}" for line in lines)
-        used = {
-            one.name
-            for one in self.key.origins
-            if one.supply is Supply.VARIABLE and self.key.owns(one.line)
-        }
-        settings = [f"locale: {file.settings.locale}"] + [
-            f"variable {name}{device and f' on {device}'}: {value.text}"
-            for name in sorted(used)
-            for device, value in sorted(file.variables[name].items())
-        ]
-        # With a flow added or deleted, the same line could mean something else.
-        settings += sorted(
-            {f"flow: {name}" for name, line in self.expansion.calls if self.key.owns(line)}
-        )
-        if not document.flow:
-            settings += (f"never: {text}" for text in sorted(file.settings.never))
-            for phase, shared in ((Phase.SETUP, file.setup), (Phase.CLEANUP, file.cleanup)):
-                settings += (f"{phase}: {line}" for line in significant(one.text for one in shared))
-        texts = [line for cited in self.requirements for line in self._text_of(cited)]
         return Covered(
-            tuple(steps), self.examples.covered(), document.sources, tuple(texts), tuple(settings)
+            covering.steps(self.document),
+            self.examples.covered(),
+            self.document.sources,
+            covering.requirements(self.requirements, self.examples),
+            covering.settings(self.document, self.library.file, self.key, self.expansion),
         )
-
-    def _text_of(self, cited: Requirement) -> Iterable[str]:
-        if self._is_table(cited) and not cited.file.lower().endswith(MARKDOWN):
-            return self.examples.covered()
-        return filter(None, map(str.strip, cited.text.split("\n")))
-
-    def _is_table(self, cited: Requirement) -> bool:
-        if not cited.file or cited.file != self.examples.file:
-            return False
-        table = Requirement("", file=cited.file, line=self.examples.table.header[0].place.line)
-        return not cited.line or cited.holds(table)
 
     @property
     def table_is_cited(self) -> bool:
         """The examples are a source, so they are confirmed as a whole."""
-        return any(map(self._is_table, self.requirements))
+        return any(map(self.examples.are_in, self.requirements))
 
     @cached_property
     def seal(self) -> Seal:

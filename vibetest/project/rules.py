@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from vibetest.model.checks import Check
+from vibetest.model.checks import Check, InOrder, See
 from vibetest.model.faults import Fault, Place
-from vibetest.model.placeholders import name_key
+from vibetest.model.placeholders import fill, name_key
 from vibetest.model.plan import Phase, PlannedStep
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import OpenLink, ResetData, Waive
 from vibetest.model.support import unsupported
 from vibetest.model.values import parse_number, plain
 from vibetest.project.answers import Answer, expected_origins
-from vibetest.project.expansion import Expanded, Supply, flattened
+from vibetest.project.expansion import Expanded, flattened
 from vibetest.project.library import Library
+from vibetest.project.names import Supply
 from vibetest.project.yaml_file import did_you_mean
 
 _NEVER_EXPECTED = (Supply.ENVIRONMENT, Supply.SECRET, Supply.HOOK, Supply.PERSON)
@@ -71,8 +72,19 @@ def row_faults(steps: Sequence[PlannedStep], library: Library) -> Iterator[Fault
                     f"{did_you_mean(step.text, never)}Only a text under `never:` can be waived."
                 )
                 yield Fault(f'the project doesn\'t forbid "{step.text}"', planned.place, advice)
-        elif planned.then:
-            yield from row_faults(planned.then, library)
+        if "" in planned.values.values() and not isinstance(planned.step, See | InOrder):
+            yield from _emptied_targets(planned)
+        yield from row_faults(planned.then, library) if planned.then else ()
+
+
+def _emptied_targets(planned: PlannedStep) -> Iterator[Fault]:
+    """With no name, a target would mean the only thing of its kind."""
+    for target in (getattr(planned.step, field, None) for field in ("target", "onto", "container")):
+        while target:
+            if target.name and not fill(target.name, planned.values).strip():
+                message = f"{target.name} is empty, so this step would name nothing"
+                yield Fault(message, planned.place, "Give it a value in every row.")
+            target = target.anchor
 
 
 def still_forbidden(steps: Sequence[PlannedStep], never: Sequence[str]) -> tuple[str, ...]:

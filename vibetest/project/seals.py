@@ -33,7 +33,7 @@ def significant(lines: Iterable[str]) -> tuple[str, ...]:
 
 
 class Covered(Struct, frozen=True):
-    """The text that a seal covers. Changing how any of it is made needs a new `VERSION`."""
+    """The text that a seal covers, as `covering` gathers it."""
 
     steps: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()

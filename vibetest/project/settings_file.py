@@ -1,13 +1,12 @@
 """Reading `vibetest.yaml`."""
 
 import re
-from urllib.parse import urlsplit
 
 from msgspec import Struct
-from yaml import Node, SequenceNode
+from yaml import Node
 
 from vibetest.model.faults import Fault, InvalidInput
-from vibetest.model.placeholders import PLACEHOLDER, name_key, names_in
+from vibetest.model.placeholders import name_key, names_in
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import (
     AppSettings,
@@ -15,11 +14,11 @@ from vibetest.model.settings import (
     DeviceSettings,
     FreshStart,
     GateSettings,
-    Hook,
     Settings,
 )
 from vibetest.project import limits
 from vibetest.project.folder import Folder
+from vibetest.project.hooks import read_hook
 from vibetest.project.yaml_file import Text, YamlFile, did_you_mean
 
 SETTINGS = "vibetest.yaml"
@@ -44,7 +43,6 @@ KEYS = (
 )
 PROVIDERS = ("browserstack", "kobiton", "lambdatest", "saucelabs")
 APP_IDS = {Platform.ANDROID: "package", Platform.IOS: "bundle", Platform.WEB: "url"}
-_METHODS = ("get", "post", "put", "patch", "delete")
 
 
 class SettingsFile(Struct, frozen=True):
@@ -76,11 +74,6 @@ def read_settings(data: bytes) -> SettingsFile:
     return _Reader(SETTINGS, data).read()
 
 
-def host_names(url: str) -> set[str]:
-    """The placeholders that decide where a hook's request goes."""
-    return set(names_in(re.sub(r"^\w+://", "", url).partition("/")[0]))
-
-
 class _Reader(YamlFile):
     def read(self) -> SettingsFile:
         top = self.mapping(self.root, KEYS)
@@ -108,7 +101,8 @@ class _Reader(YamlFile):
             environment=self.named(top.get("environment"), "environment"),
             secrets=self.named(top.get("secrets"), "secrets"),
             hooks={
-                name_key(name): self.hook(node) for name, _, node in self.entries(top.get("hooks"))
+                name_key(name): read_hook(self, node, self.sections)
+                for name, _, node in self.entries(top.get("hooks"))
             },
             gate=self.gate(top.get("gate"), devices),
         )
@@ -133,17 +127,6 @@ class _Reader(YamlFile):
             self.refuse(given["fresh"], message, "Remove one of them.")
         activity, file = self.text(given.get("activity")), self.text(given.get("file"))
         return AppSettings(app, activity, file, allowed or wipes, fresh)
-
-    def url(self, node: Node | None) -> str:
-        url = self.text(node).strip()
-        try:
-            parts = urlsplit(PLACEHOLDER.sub("0", url))
-            sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-        except ValueError:
-            sound = False
-        if url and not sound:
-            self.refuse(node, "this is not a web address", "One looks like http://localhost:8000.")
-        return url
 
     def build(self, node: Node | None) -> BuildSettings:
         given = self.mapping(node, BuildSettings.__struct_fields__)
@@ -211,44 +194,6 @@ class _Reader(YamlFile):
                 self.refuse(value, "this must be the name of an environment variable", advice)
             found[key] = text
         return found
-
-    def hook(self, node: Node) -> Hook:
-        given = self.mapping(node, Hook.__struct_fields__)
-        if ("command" in given) == ("url" in given):
-            self.refuse(node, "a hook needs either `command` or `url`")
-        return Hook(
-            command=self.command(given.get("command")),
-            url=self.hook_url(given.get("url")),
-            method=self.choice(
-                given.get("method"), _METHODS, "post" if "body" in given else "get"
-            ).upper(),
-            headers={
-                name: self.text(value) for name, _, value in self.entries(given.get("headers"))
-            },
-            body=self.text(given.get("body"), lines=True),
-            field=self.text(given.get("field")),
-            secret=self.flag(given.get("secret")),
-            timeout=self.seconds(given.get("timeout"), Hook().timeout),
-        )
-
-    def hook_url(self, node: Node | None) -> str:
-        url = self.text(node)
-        if loose := host_names(url) - set(self.sections):
-            advice = "A scenario may not choose the host. Use a variable from this file."
-            self.refuse(node, f"<{min(loose)}> is not a variable", advice)
-        return url if url.startswith("<") else self.url(node)
-
-    def command(self, node: Node | None) -> tuple[str, ...]:
-        if node is None:
-            return ()
-        items = node.value if isinstance(node, SequenceNode) else ()
-        words = tuple(self.text(item, lines=True) for item in items)
-        if not words or not words[0]:
-            advice = "Write `command: [python, seed.py, <user>]`. No shell is used."
-            self.refuse(node, "a command is a list: the program, then its arguments", advice)
-        elif names_in(words[0]):
-            self.refuse(node, "the program can't be a placeholder", "Name it here.")
-        return words
 
     def gate(self, node: Node | None, devices: dict[str, DeviceSettings]) -> GateSettings:
         given = self.mapping(node, GateSettings.__struct_fields__)

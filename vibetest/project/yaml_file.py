@@ -5,12 +5,13 @@ import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from vibetest.model.faults import Fault, Place
-from vibetest.model.placeholders import name_key
+from vibetest.model.placeholders import PLACEHOLDER, name_key
 from vibetest.project.folder import LINE_END, decode, refusal
 from vibetest.project.yaml_nodes import QUOTE_IT, USE_BLOCK, compose, place_of
 
@@ -144,6 +145,17 @@ class YamlFile:
             return seconds
         self.refuse(node, "this must be a number of seconds, a day at most", "Write 5 or 1.5.")
         return default
+
+    def url(self, node: Node | None) -> str:
+        url = self.text(node).strip()
+        try:
+            parts = urlsplit(PLACEHOLDER.sub("0", url))
+            sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        except ValueError:
+            sound = False
+        if url and not sound:
+            self.refuse(node, "this is not a web address", "One looks like http://localhost:8000.")
+        return url
 
     def typed(self, node: Node) -> Any:
         """A value with its JSON type. What a number would change, such as 17.10, stays text."""

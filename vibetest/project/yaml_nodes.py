@@ -65,8 +65,10 @@ def _advice(lines: list[str], number: int) -> str:
     near = lines[max(number - 2, 0) : number]
     if any(line.startswith(("<<<<<<<", "=======", ">>>>>>>")) for line in lines):
         return "The file has a merge conflict. Resolve it."
-    if any(re.match(r" *[^\S ]", line) for line in near):
-        return "Indent with plain spaces, not tabs or no-break spaces."
+    if any(line.startswith("```") for line in near):
+        return "Remove the lines of ``` that came with it."
+    if any(re.match(r" *(\w+:)?[^\S ]", line) for line in near):
+        return "Use plain spaces here, not tabs or no-break spaces."
     if any(line.lstrip().startswith("- ") for line in near):
         return f"{QUOTE_IT} {USE_BLOCK}"
     return (
