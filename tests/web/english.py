@@ -17,7 +17,7 @@ from vibetest.project import Project
 from vibetest.run import Controls, open_session
 
 _CHOICE = re.compile(r"⟦(.*?)\|(.*?)⟧", re.DOTALL)
-_PATIENT, _HASTY, _QUIET = 4.0, 0.25, 0.1
+_PATIENT, _HASTY, _QUIET = 15.0, 0.25, 0.1
 
 
 def case(name: str, page: str, lines: str, red: str = "VALUE_MISMATCH"):

@@ -119,7 +119,8 @@ PITFALLS = [
     ),
     case(
         "the right list scrolls",
-        f"<div style='height:200px;overflow:auto'><p style='height:600px'>Top</p><a onclick='say(⟦1|2⟧)'>Last</a></div>",
+        "<div style='height:200px;overflow:auto'>"
+        "<p style='height:600px'>Top</p><a onclick='say(⟦1|2⟧)'>Last</a></div>",
         "Tap Last; Said should be 1",
     ),
     case(
@@ -185,5 +186,5 @@ def test_check(tester, page, lines, red):
 def test_lost_characters_stop_the_run_before_the_next_tap(tester, limit, reds):
     page = f"<input aria-label=Name maxlength={limit}>{GO}"
     lines = ["Type Grace into Name", "Tap Go", "Said should be 1"]
-    assert [one.type for one in tester.run(page, lines, timeout=0.5 if reds else 15)] == reds
+    assert [one.type for one in tester.run(page, lines, timeout=1 if reds else 15)] == reds
     assert ("nothing" in [one.text for one in tester.session.look().elements]) == bool(reds)

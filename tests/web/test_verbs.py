@@ -85,9 +85,7 @@ TOUCH = [
         "drag",
         "<p style='touch-action:none;user-select:none'>Task<p style='margin-top:200px'>Done</p>"
         + MOVED
-        + script(
-            "moved((x, y, t) => say(document.elementFromPoint(t.pageX, t.pageY⟦| - 90⟧).tagName))"
-        ),
+        + script("moved((x, y, t) => say(document.elementFromPoint(40, t.pageY⟦| - 90⟧).tagName))"),
         'Drag Task onto Done; Said should be "P"',
     ),
     case(
@@ -121,6 +119,7 @@ TOUCH = [
     ),
 ]
 
+SELECT = "<label>Size <select onchange='say(value)'><option>S<option value=⟦3|2⟧>Large</select>"
 INPUT = [
     case(
         "type",
@@ -143,7 +142,7 @@ INPUT = [
     ),
     case(
         "paste",
-        """<label>Key <input onpaste="say(event.clipboardData.getData('⟦text|url⟧') || 0)"></label>""",
+        "<input aria-label=Key onpaste='say(event.clipboardData.getData(`⟦text|url⟧`) || 0)'>",
         'Paste "é-123" into Key; Said should be "é-123"',
     ),
     case(
@@ -154,12 +153,12 @@ INPUT = [
     ),
     case(
         "pick from a select",
-        "<label>Size <select onchange='say(value)'><option>S<option value=⟦3|2⟧>Large</select></label>",
+        SELECT,
         "Pick Large from Size; Said should be 3",
     ),
     case(
         "tap a select and its option",
-        "<label>Size <select onchange='say(value)'><option>S<option value=⟦3|2⟧>Large</select></label>",
+        SELECT,
         "Tap Size; Tap Large; Said should be 3",
     ),
     case(
@@ -191,7 +190,8 @@ INPUT = [
     ),
     case(
         "styled checkbox",
-        "<input id=c type=checkbox hidden checked onchange='say(⟦|!⟧checked)'><label for=c>News</label>",
+        "<input id=c type=checkbox hidden checked onchange='say(⟦|!⟧checked)'>"
+        "<label for=c>News</label>",
         'Uncheck News; Said should be "false"',
     ),
     case(
@@ -206,9 +206,7 @@ INPUT = [
     ),
 ]
 
-LOCATE = (
-    "navigator.geolocation.getCurrentPosition((at) => say(at.coords.⟦lat|long⟧itude), () => say(0))"
-)
+LOCATE = "navigator.geolocation.getCurrentPosition"
 DEVICE = [
     case(
         "back",
@@ -225,20 +223,19 @@ DEVICE = [
     ),
     case(
         "network",
-        """<button onclick="fetch('/wait/0').then(() => say('online'), () => ⟦say('offline')|0⟧)">"""
+        """<button onclick="fetch('/wait/0').catch(() => ⟦say('offline')|0⟧)">"""
         "Sync</button>",
         'Turn off the network; Tap Sync; Said should be "offline"',
     ),
     case(
         "location and its permission",
-        f"<button onclick='{LOCATE}'>Find me</button>",
+        f"<button onclick='{LOCATE}((at) => say(at.coords.⟦lat|long⟧itude))'>Find me</button>",
         "Allow the location permission; Set the location to 51.5, -0.12; Tap Find me; "
         "Said should be 51.5",
     ),
     case(
         "a denied permission",
-        """<button onclick="navigator.geolocation.getCurrentPosition(say, () => ⟦say('denied')|0⟧)">"""
-        "Find me</button>",
+        f"<button onclick='{LOCATE}(say, () => ⟦say(`denied`)|0⟧)'>Find me</button>",
         'Deny the location permission; Tap Find me; Said should be "denied"',
     ),
     case(
