@@ -38,7 +38,7 @@ async def test_choosing_acts_and_writes_the_step_and_a_check_is_written_blank(ro
         await idle(pilot)
         await press(pilot, "c")
         await idle(pilot)
-        assert pilot.editor.text.replace('"', "").splitlines() == [
+        assert pilot.editor.text.splitlines() == [
             "Open the app",
             "Type 2 into Apples",
             "Tap Add up",

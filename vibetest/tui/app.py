@@ -66,6 +66,9 @@ class Vibetest(KeysInOrder[InvalidInput | None]):
             yield from self.workspace.commands()
         yield SystemCommand("Quit", "^q", self.action_quit)
 
+    def action_help_quit(self) -> None:
+        self.notify("Ctrl+Q quits.")
+
     async def action_quit(self) -> None:
         self.workspace.leave() if self.workspace else self.exit()
 

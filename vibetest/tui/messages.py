@@ -47,5 +47,9 @@ class Changed(Message):
     """Scenarios or their results are no longer as they were listed."""
 
 
+class Listed(Message):
+    """They have been listed anew."""
+
+
 class Activity(Message):
     """What the devices are doing, for the top bar."""

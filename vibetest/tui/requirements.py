@@ -25,7 +25,7 @@ DRAFT: Mark = ("◌ draft", MUTED)
 NOT_RUN: Mark = ("● not run", MUTED)
 RED: Mark = ("✗ red", BAD)
 GREEN: Mark = ("✓ green", GOOD)
-EMPTY = "No requirements yet. Put them in a Markdown file in the project, a heading for each rule."
+EMPTY = "No requirements yet. Write them in requirements.md, with a heading for each rule."
 
 
 def coverage(items: list[Item]) -> Mark:
@@ -65,6 +65,10 @@ class RequirementsView(Horizontal):
     @task
     async def reload(self) -> None:
         self.rules.show(await asyncio.to_thread(self._bench.project.requirements))
+        self.show_coverage()
+
+    def show_coverage(self) -> None:
+        self.rules.refresh()
         covered = Counter(coverage(self._items(rule)) for rule in self.rules.items)[GREEN]
         self.query_one("#rules").border_subtitle = f"{covered} of {len(self.rules.items)} green"
         self._show_rule()

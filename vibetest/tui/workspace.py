@@ -16,7 +16,7 @@ from vibetest.project.inbox import Draft, Inbox
 from vibetest.tui.bench import Bench
 from vibetest.tui.help import Help
 from vibetest.tui.inbox import Letterbox, Proposals
-from vibetest.tui.messages import Activity, Begin, Changed, GoTo, Happened, RunWanted
+from vibetest.tui.messages import Activity, Begin, Changed, GoTo, Happened, Listed, RunWanted
 from vibetest.tui.requirements import RequirementsView
 from vibetest.tui.runs.log_pane import LogPane
 from vibetest.tui.runs.view import RunsView
@@ -167,7 +167,10 @@ class Workspace(Screen[None]):
 
         files = message.files
         runnable = [item for item in self.bench.items.values() if item.runnable]
-        if message.ask and runnable:
+        if message.ask:
+            if not runnable:
+                self.notify("No scenario is finished yet. Ctrl+S says what one lacks.")
+                return
             picker = Picker(self.bench, runnable, files or [item.file for item in runnable])
             if not (choice := await self.app.push_screen_wait(picker)):
                 return
@@ -180,13 +183,18 @@ class Workspace(Screen[None]):
 
     @on(Happened)
     def _happened(self, message: Happened) -> None:
-        self.scenarios.desk.mark(message.events)
+        if message.events and not self.scenarios.desk.unsaved:
+            self.scenarios.desk.mark(message.events)
         for pane in self.query(LogPane):
             pane.catch_up()
 
     @on(Changed)
     def _changed(self) -> None:
         self.scenarios.sidebar.reload()
+
+    @on(Listed)
+    def _listed(self) -> None:
+        self.requirements.show_coverage()
 
     @on(Activity)
     def _say_activity(self) -> None:

@@ -23,7 +23,7 @@ from vibetest.run import device_named
 from vibetest.screen import Entry
 from vibetest.tui.bench import Bench
 from vibetest.tui.inspecting.live import LiveSession
-from vibetest.tui.inspecting.recording import action_on, check_on, names_on
+from vibetest.tui.inspecting.recording import action_on, check_on, names_on, without_labels
 from vibetest.tui.inspecting.wireframe import Wireframe
 from vibetest.tui.look import MUTED, WARN, cell, line, tab
 from vibetest.tui.messages import Activity, Happened
@@ -184,8 +184,11 @@ class Inspector(Vertical):
         if session and self.display and self.screen.is_active and not self._busy:
             try:
                 await self._look(session)
-            except Failed:
-                await self.perform(())
+            except Failed as error:
+                passing = error.failure.type is FailureType.UNREADABLE_SCREEN
+                if not (passing or session.link.stopped):
+                    self.notify(str(error), title="The session has ended", severity="error")
+                    await self._bench.end_session()
         self._say_state()
 
     async def _look(self, session: LiveSession) -> None:
@@ -193,7 +196,7 @@ class Inspector(Vertical):
         if screen == self._shown:
             return
         self._shown, before = screen, self.rows.current
-        self.rows.show(entries)
+        self.rows.show(without_labels(entries))
         if not (before and self.rows.point_where(lambda entry: entry.target == before.target)):
             self.rows.point_at(0)
         self._wireframe.show(screen, [entry.element for entry in entries])

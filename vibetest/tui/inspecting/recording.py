@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import structs
 from textual.app import App
 
 from vibetest.model import steps
@@ -15,12 +16,13 @@ from vibetest.tui.widgets.dialogs import Pick, Prompt
 
 BLANK = "?"
 PLAIN = (Role.TEXT, Role.HEADING, Role.TOAST)
+LABELLED = (Role.FIELD, Role.CHECKBOX, Role.SWITCH, Role.PICKER, Role.SLIDER, Role.RADIO)
 SECRET_ADVICE = "It is written into the scenario. For a real password, type a secret's <name>."
 
 
 async def action_on(element: Element, target: Target, app: App[Any]) -> steps.Step | None:
     """Asks for the text or the option where one is needed. None if the person gives none."""
-    name = target.name or element.role
+    name, target = target.name or element.role, _bare(target)
     if element.role is Role.FIELD:
         advice = SECRET_ADVICE if element.masked else ""
         text = await app.push_screen_wait(Prompt(f"Type into {name}", advice))
@@ -40,7 +42,15 @@ async def action_on(element: Element, target: Target, app: App[Any]) -> steps.St
 def check_on(entry: Entry, entries: Sequence[Entry], screen: Screen) -> Check:
     """Always with a blank. A value is named by its label, and with none it isn't named at all."""
     own = _label_of(entry, entries, screen)
-    return HasValue(own, Comparison.EQUALS, Expected(BLANK)) if own else See(Target(BLANK))
+    return HasValue(_bare(own), Comparison.EQUALS, Expected(BLANK)) if own else See(Target(BLANK))
+
+
+def without_labels(entries: Sequence[Entry]) -> list[Entry]:
+    """A control's label is not listed as well as the control."""
+    named = {one.target.name for one in entries if one.target and one.element.role in LABELLED}
+    return [
+        one for one in entries if one.element.role not in PLAIN or one.element.text not in named
+    ]
 
 
 def names_on(screen: Screen) -> list[str]:
@@ -68,6 +78,11 @@ def _label_of(entry: Entry, entries: Sequence[Entry], screen: Screen) -> Target 
     value = value_of(entry.target, screen)
     in_row = any(_beside(entry, other) for other in entries)
     return entry.target if isinstance(value, str) and (in_row or _has_digit(value)) else None
+
+
+def _bare(target: Target) -> Target:
+    """`describe` puts the quotes back wherever the line would read differently without them."""
+    return structs.replace(target, quoted=target.by_id)
 
 
 def _beside(first: Entry, second: Entry) -> bool:

@@ -44,17 +44,29 @@ class Sketch:
         words = line(_words(element)).plain
         ends = BRACKETS.get(element.role, "")
         y = (box.top + box.bottom - 1) // 2
-        if ends and box.height >= 3 and box.width >= 4:
+        if ends and box.height >= 3 and box.width >= cell_len(words) + 2:
             self._frame(box, style or ACTIVE, element)
             self._write(box.left + 1, y, _fitted(words, box.width - 2, element), style, element)
         elif ends:
-            inner = _fitted(words, max(box.width - 2, 1), element)
-            self._write(box.left, y, ends[0] + inner + ends[1], style or ACTIVE, element)
-        else:
-            left = min(box.left, max(0, self.width - cell_len(words)))
-            if left > 2 and self.owners.get((left - 1, y), element) is not element:
-                self._write(left - 2, y, "… ", MUTED, None)
-            self._write(left, y, words, style, element)
+            room = min(max(box.width - 2, min(cell_len(words), 12), 1), self.width - 2)
+            text = ends[0] + _fitted(words, room, element) + ends[1]
+            self._write(*self._free(box.left, y, cell_len(text)), text, style or ACTIVE, element)
+        elif words and not any(f"{sign} {words}" in self._text_of(y) for sign in "☐☑"):
+            self._write(*self._free(box.left, y, cell_len(words)), words, style, element)
+
+    def _free(self, left: int, y: int, width: int) -> tuple[int, int]:
+        """Letters are wider here than on a phone, so what would overlap moves right or down."""
+        left = max(0, min(left, self.width - width))
+        for row in range(y, min(y + 3, self.height)):
+            text = self._text_of(row)
+            if not text[max(left - 1, 0) : left + width].strip():
+                return left, row
+            if (after := len(text.rstrip()) + 1) + width <= self.width:
+                return after, row
+        return left, y
+
+    def _text_of(self, y: int) -> str:
+        return "".join(letter or "·" for letter, _ in self._cells[y])
 
     def shade(self, rect: Rect, words: str) -> None:
         if box := self._scaled(rect):
@@ -158,11 +170,9 @@ class Wireframe(Widget):
         sketch = Sketch(self._screen.rect, self.size.width)
         chosen = [one for one in self._elements if self._is_chosen(one)]
         for element in self._elements:
-            sketch.draw(element, "" if element.enabled else MUTED)
+            sketch.draw(element, CHOSEN if element in chosen else "" if element.enabled else MUTED)
         if self._screen.keyboard:
             sketch.shade(self._screen.keyboard, "keyboard")
-        for element in chosen:
-            sketch.draw(element, CHOSEN)
         rows = sketch.rows_within(max(self.size.height - 2, 1), chosen)
         owners = sketch.owners.items()
         self._owners = {(x, rows.index(y)): one for (x, y), one in owners if y in rows}

@@ -67,7 +67,7 @@ class Findings(Sheet):
     def _audit(self) -> list[str]:
         audit = accessibility.audit_of(self._store, self._store.batch())
         rows = [
-            _bullet(str(one), ", ".join(one.scenarios[:3]), ", ".join(one.names[:8]))
+            _bullet(str(one), "", f"{', '.join(one.names[:8])}, in {'; '.join(one.scenarios[:3])}")
             for one in audit.problems
         ]
         return [f"## The last run: {escaped(str(audit))}", "\n".join(rows)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
@@ -63,6 +63,11 @@ class Handoff(Dialog[str]):
 
     def on_mount(self) -> None:
         self.set_interval(0.25, lambda: None if self._wanted() else self.answer(None))
+
+    def on_key(self, event: events.Key) -> None:
+        """Whoever was typing a step when this opened must not reach Done by its spaces."""
+        if event.is_printable and event.key != "space":
+            self.set_focus(self.query(Task).first())
 
     def action_nothing(self) -> None:
         pass

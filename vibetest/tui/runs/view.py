@@ -194,7 +194,7 @@ class RunsView(Container):
     def _check_row(self, check: PreflightChecked, _: int) -> Content:
         sign, style = STATUS_MARKS[check.status]
         device = f"{check.device} " * (len(self.progress.devices) > 1)
-        detail = check.detail or ("enter opens it" if check.screenshot else "")
+        detail = check.detail + "; enter opens it" * bool(check.screenshot)
         return line((f"{sign} ", style), (device, MUTED), check.item, (f"  {detail}", MUTED))
 
 

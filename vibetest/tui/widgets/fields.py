@@ -29,6 +29,15 @@ class Field(Input):
 class HandField(Field):
     """Takes an expected value, so it takes only keys: nothing is pasted or completed into it."""
 
+    BINDINGS: ClassVar = [
+        Binding("pagedown", "read(1)", "Scroll the requirement", key_display="pgup/dn"),
+        Binding("pageup", "read(-1)", show=False),
+    ]
+
+    def action_read(self, pages: int) -> None:
+        pane = self.screen.query_one("RequirementPane")
+        pane.scroll_relative(y=pages * max(pane.size.height - 1, 1), animate=False)
+
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.prevent_default()

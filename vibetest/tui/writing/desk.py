@@ -1,36 +1,29 @@
-"""The desk holds the open document: the form, and the panes that follow it."""
+"""The desk holds the open document: it opens, keeps, watches, saves and runs it."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from textual import on
-from textual.app import ComposeResult
-from textual.containers import Container
 from textual.message import Message
-from textual.widget import Widget
 
 from vibetest.evidence import Blame, Verdict
-from vibetest.model.events import Event, RunStarted, Status, StepEnded, StepStarted
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.project import Document, Review, Spot, editable
 from vibetest.project.saving import on_disk
 from vibetest.tui.bench import Bench
 from vibetest.tui.inspecting.inspector import Inspector
 from vibetest.tui.inspecting.stepping import ByRow, Stepper, steps_by_row
-from vibetest.tui.look import BAD, GOOD, MUTED, RUNNING, STATUS_MARKS, WARN, fault_text
+from vibetest.tui.look import BAD, GOOD, MUTED, WARN, fault_text
 from vibetest.tui.messages import Changed, RunWanted
-from vibetest.tui.runs.failure import FailurePane
-from vibetest.tui.runs.log_pane import LogPane
 from vibetest.tui.tasks import reported, task
 from vibetest.tui.writing import keeping
 from vibetest.tui.writing.answer_key import AnswerKey
-from vibetest.tui.writing.dry_run import DryRun
 from vibetest.tui.writing.examples import Examples
 from vibetest.tui.writing.form import Form
 from vibetest.tui.writing.handwriting import Handwriting
-from vibetest.tui.writing.panes import PaneTabs, RequirementPane
-from vibetest.tui.writing.reviewing import faults_by_row, reviewed, unsupplied
+from vibetest.tui.writing.layout import Layout
+from vibetest.tui.writing.reviewing import reviewed
 from vibetest.tui.writing.saving import Saving
 
 PAUSE = 0.2
@@ -38,45 +31,27 @@ PAUSE = 0.2
 WATCH_SECONDS = 1.0
 
 
-class Desk(Container):
+@lru_cache(maxsize=1)
+def _modified(document: Document) -> bool:
+    return document.modified
+
+
+class Desk(Layout):
     class Opened(Message):
         pass
 
     def __init__(self, bench: Bench) -> None:
-        super().__init__()
+        super().__init__(bench)
         self._bench = bench
         self.file = keeping.new_name()
-        self.review: Review | None = None
-        self.form, self.key, self.examples = Form(), AnswerKey(), Examples()
-        self.form.editor.names = bench.names
-        self.dry_run, self.inspector = DryRun(bench), Inspector(bench)
-        self.failure, self.requirement = FailurePane(bench.store), RequirementPane()
-        self._tabs = PaneTabs()
-        self._panes: dict[str, Widget] = {
-            "key": self.key,
-            "examples": self.examples,
-            "plan": self.dry_run,
-            "device": self.inspector,
-            "failure": self.failure,
-            "log": LogPane(bench.book),
-        }
         self._saving = Saving(bench, self)
         self._stepper = Stepper(self.form.editor, self.inspector, self._steps_by_row)
         self._kept = Document()
         self._listed_unsaved = self._conflict = False
 
-    def compose(self) -> ComposeResult:
-        yield from (self.form, self._tabs)
-        yield from (pane.add_class("side") for pane in self._panes.values())
-        yield self.requirement
-
     def on_mount(self) -> None:
         self._show(self.file, Document(), Handwriting())
-        self.action_pane("key", focus=False)
         self.set_interval(WATCH_SECONDS, self.watch_the_disk)
-
-    def on_resize(self) -> None:
-        self.action_pane(self._tabs.chosen, focus=False)
 
     def on_unmount(self) -> None:
         with suppress(OSError):
@@ -87,7 +62,7 @@ class Desk(Container):
         document = self.form.document
         if document.original is None:
             return document != Document(flow=document.flow, file=document.file)
-        return not self.form.disabled and document.modified
+        return not self.form.disabled and _modified(document)
 
     def open(self, file: str) -> None:
         """With its unsaved work, if it has any."""
@@ -156,35 +131,15 @@ class Desk(Container):
             self.open(failure[0].started.file)
         spot = None if self.form.disabled else self.review_now().spot(place)
         if failure:
-            self.failure.show(*failure)
-            self._tabs.has_failure = True
-            self.action_pane("failure", focus=False)
+            self.show_failure(failure)
         self.point_at(spot if spot and place.line else Spot("steps"))
         if failure and spot and place.line:
             self.form.editor.set_mark(spot.line, ("✗", BAD))
-
-    def point_at(self, spot: Spot) -> None:
-        if spot.field == "examples":
-            self.action_pane("examples")
-        else:
-            self.form.go_to(spot)
 
     def review_now(self) -> Review:
         review = reviewed(self._bench.project, self.form.document)
         self._show_review(review)
         return review
-
-    def mark(self, events: Sequence[Event]) -> None:
-        """Show a run's progress in the gutter."""
-        for event in events if self.review and not self.unsaved else ():
-            if isinstance(event, RunStarted) and event.file == self.file:
-                self.form.editor.clear_marks(keep=STATUS_MARKS[Status.FAILED])
-            elif isinstance(event, StepStarted | StepEnded) and self.review:
-                spot = self.review.spot(event.place)
-                mark = STATUS_MARKS[event.status] if isinstance(event, StepEnded) else RUNNING
-                failed = spot and self.form.editor.mark_at(spot.line) == STATUS_MARKS[Status.FAILED]
-                if spot and spot.field == self.form.section and not failed:
-                    self.form.editor.set_mark(spot.line, mark)
 
     def watch_the_disk(self) -> None:
         document = self.form.document
@@ -198,17 +153,6 @@ class Desk(Container):
             elif changed != self._conflict and self.screen.is_active:
                 self._conflict = changed
                 self._say_standing()
-
-    def action_pane(self, name: str, focus: bool = True) -> None:
-        beside = "key" if name == "log" and self.screen.has_class("-wide") else name
-        for one, pane in self._panes.items():
-            pane.set_class(one == beside, "-chosen")
-        self.set_class(name in ("plan", "device", "log", "failure"), "-alone")
-        self.set_class(name in ("plan", "device", "failure"), "-roomy")
-        self._tabs.chosen = name
-        self._tabs.refresh()
-        if focus:
-            self._panes[name].query("Rows, DataTable, VerticalScroll").first().focus()
 
     @task
     async def action_save(self) -> None:
@@ -291,25 +235,16 @@ class Desk(Container):
         self.form.notice(fault_text(fault) if fault else None)
         self._kept = self.form.document
         self.examples.open(document.examples, handwriting)
-        self._tabs.has_failure = False
-        if self._tabs.chosen == "failure":
-            self.action_pane("key", focus=False)
+        self.show_failure(None)
         self.key.show(None)
         self._say_standing()
         self.post_message(self.Opened())
         self.run_worker(self._catch_up(0), group="review", exclusive=True)
 
     def _show_review(self, review: Review) -> None:
-        self.review, editor = review, self.form.editor
         if review.facts and not self.unsaved:
-            editor.handwriting.vouch(editor.document.lines)
-        editor.flows = review.library.flow_names
-        editor.set_faults(faults_by_row(review, self.form.section, editor.document.line_count))
-        self.form.say_status()
-        self.key.show(review)
-        self.requirement.show(review.requirements)
-        self.dry_run.show(review.plans)
-        self.examples.wanted = unsupplied(review)
+            self.form.editor.handwriting.vouch(self.form.editor.document.lines)
+        self.follow(review)
         self._say_standing()
 
     def _say_standing(self) -> None:

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding
+from textual.message import Message
 from textual.widgets.text_area import Edit, EditResult, Selection
 
 from vibetest.tui.writing.completions import Menu, offers
@@ -24,6 +25,9 @@ class StepEditor(StepArea):
         ),
         Binding("ctrl+@,ctrl+space", "complete", "Complete", show=False),
     ]
+
+    class MenuClosed(Message):
+        pass
 
     def __init__(self) -> None:
         self.handwriting = Handwriting()
@@ -116,6 +120,10 @@ class StepEditor(StepArea):
     def watch_selection(self) -> None:
         self._close_menu()
 
+    def on_resize(self) -> None:
+        self._close_menu()
+        self.call_after_refresh(self.scroll_cursor_visible)
+
     def on_blur(self) -> None:
         self._close_menu()
 
@@ -179,6 +187,7 @@ class StepEditor(StepArea):
         if self.menu:
             self.menu = None
             self.refresh()
+            self.post_message(self.MenuClosed())
 
 
 def _alike(first: str, second: str) -> int:

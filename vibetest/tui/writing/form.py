@@ -104,7 +104,9 @@ class Form(Vertical):
         self._base = replace(self._base, examples=text)
 
     def suggest_sources(self, sources: list[str]) -> None:
-        self._fields["sources"].suggester = SuggestFromList(sources, case_sensitive=False)
+        self._fields["sources"].suggester = SuggestFromList(
+            filter(str.isprintable, sources), case_sensitive=False
+        )
 
     def go_to(self, spot: Spot) -> None:
         if spot.field in self._fields:
@@ -128,6 +130,7 @@ class Form(Vertical):
         self._find.open()
 
     @on(TextArea.SelectionChanged)
+    @on(StepEditor.MenuClosed)
     def say_status(self) -> None:
         self._status.update(self._notice or self._reading(), layout=False)
 
@@ -158,6 +161,8 @@ class Form(Vertical):
     def _reading(self) -> Content:
         row = self.editor.row
         parsed, fault = self.editor.parsed(row), self.editor.fault_at(row)
+        if parsed.error and self.editor.menu:
+            return hint("`tab` completes it, and `esc` closes the list.")
         if parsed.error and parsed.error.fix is not None:
             offer = line(("^l", KEY), (" makes it: ", MUTED), parsed.error.fix)
             return block(fault_text(replace(fault, advice="")), "\n", offer) if fault else offer

@@ -16,7 +16,7 @@ from vibetest.evidence.wording import counted
 from vibetest.tui.bench import Bench
 from vibetest.tui.catalog import AT_A_TIME, Catalog, Item, item_row, matching
 from vibetest.tui.look import MUTED, line
-from vibetest.tui.messages import RunWanted
+from vibetest.tui.messages import Listed, RunWanted
 from vibetest.tui.tasks import task
 from vibetest.tui.widgets.dialogs import Pick
 from vibetest.tui.widgets.fields import SearchField
@@ -104,6 +104,7 @@ class Sidebar(Vertical):
                 if items != self._bench.items:
                     self._bench.items = items
                     self._filter()
+                    self.screen.post_message(Listed())
 
     @on(Input.Changed)
     def _searched(self, event: Input.Changed) -> None:
