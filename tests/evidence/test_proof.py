@@ -1,8 +1,12 @@
+import json
+
 import pytest
+from click.testing import CliRunner
 
 from tests.evidence import made
 from tests.screen.asking import step, web
 from tests.trees import android, button, field, item, row, scroller, switch, text
+from vibetest.cli.prove import command
 from vibetest.evidence import Store
 from vibetest.evidence.proof import Catch, Defect, prove
 from vibetest.evidence.proof.near_misses import near_miss
@@ -12,6 +16,7 @@ from vibetest.model.events import Status, StepEnded
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Place
 from vibetest.model.plan import Plan, PlannedStep
+from vibetest.project import Project
 
 FORM = android(
     text("Quote"),
@@ -195,3 +200,24 @@ def test_bad_builds_are_caught_missed_or_yet_to_run(store):
     ]
     assert proof.outcome is Outcome.APP
     assert prove(store, [plan], ["abcdef0"]).outcome is Outcome.PASSED
+
+
+def test_the_command_reports_and_exits_by_the_proof(tmp_path):
+    (tmp_path / "vibetest.yaml").write_text("app: {android: {package: com.example.app}}\n")
+    (file := tmp_path / made.FILE).parent.mkdir()
+
+    def prove_check(check, *options):
+        file.write_text(f"scenario: A deal\nsource: T-1\nsteps: |\n  Tap Price it\n  {check}\n")
+        project = Project.open(tmp_path)
+        (plan,) = project.plans([file], draft=True)
+        record(Store(project.state), plan, key=plan.key)
+        arguments = [str(file), "--draft", *options]
+        result = CliRunner().invoke(command, arguments, standalone_mode=False)
+        return result.return_value, result.stdout
+
+    assert prove_check("Fare should be $1,250") == (0, "5 of 5 planted defects detected (100%).\n")
+    status, text = prove_check('Fare should contain "25"')
+    assert status == 1
+    assert 'deal.yaml:5  Fare should contain "25"\n  survived  a digit off by one' in text
+    result = json.loads(prove_check('I should see "Quote"', "--json")[1])
+    assert (result["detected"], result["total"], result["survivors"][0]["line"]) == (1, 2, 5)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.screen.asking import both, holds, step, verdict, web
+from tests.screen.asking import both, holds, point, step, verdict, web
 from tests.trees import (
     android,
     button,
@@ -43,6 +43,13 @@ def value(name, source):
         [text("$5", label="Fee")],
         [text("Fee"), field("$5")],
         [text("Fee"), picker("$5")],
+        [row(text("Fee"), field("$5"), text("a month"))],
+        [row(group(text("Fee"), text("$5")), switch())],
+        [
+            text("Fee", box=(0, 0, 30, 20)),
+            text("$5", box=(40, 20, 70, 40)),
+            text("Tax", box=(0, 40, 30, 60)),
+        ],
         [row(text("Fee"), button("What is this?")), field("$5")],
         [row(text("Fee"), text("$5")), field(hint="Voucher")],
         [row(text("Fee"), text("$"), text("5"))],
@@ -127,6 +134,14 @@ def test_a_hint_that_cant_be_told_from_a_value_proves_nothing():
     source = android(field("Your town")).replace('showing-hint="false"', "")
     assert not holds('"Your town" should be empty', source)
     assert not holds('"Your town" should not be empty', source)
+
+
+def test_a_password_field_keeps_its_name_where_hints_come_as_text():
+    old_ios = ios(field("PIN", masked=True))
+    old_android = android(field("PIN", masked=True)).replace('showing-hint="false"', "")
+    assert point("Type 1 into PIN", old_ios) == point("Type 1 into PIN", old_android) == (200, 25)
+    assert holds("PIN should be empty", old_ios)
+    assert not holds("PIN should not be empty", old_android)
 
 
 @both

@@ -162,6 +162,8 @@ def _faint(tree: Tree, texts: list[Element], picture: "Image", density: float) -
         is_text = one.role is not Role.IMAGE and (one.text or one.hint or one.role in _TEXTS)
         if not is_text or one.role is Role.SLIDER or not any(map(str.isalnum, words)):
             continue
+        if _is_cut(tree, one) or 4 * sight(tree, one).clear.height < 3 * one.rect.height:
+            continue
         left, top, right, bottom = (round(edge * scale) for edge in _lettering(tree, one, density))
         inside = left < right <= picture.width and top < bottom <= picture.height
         ink = measure(picture.crop((left, top, right, bottom))) if inside else None

@@ -32,8 +32,9 @@ def controls_for(tree: Tree, label: Element, wanted: Wanted) -> list[Element]:
         return over
     if not near or label.role is Role.IMAGE or (control and acts_alone(tree, control)):
         return []
-    takes_taps = control is not None and control.clickable
-    return _beside(tree, label, near) or ([] if takes_taps else _beneath(tree, label, near))
+    in_a_row = control is not None and control.clickable and control is not label
+    below = [one for one in near if not in_a_row or tree.within(one, holder)]
+    return _beside(tree, label, near) or _beneath(tree, label, below)
 
 
 def acts_alone(tree: Tree, control: Element) -> bool:

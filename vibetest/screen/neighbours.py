@@ -19,7 +19,10 @@ def text_beside(tree: Tree, label: Element) -> Element | None:
 
 @once
 def text_below(tree: Tree, label: Element) -> Element | None:
-    texts = [one for one in _texts(tree, label) if is_under(one.rect, label.rect)]
+    indented = label.rect._replace(
+        right=max(label.rect.right, label.rect.left + 3 * label.rect.height)
+    )
+    texts = [one for one in _texts(tree, label) if is_under(one.rect, indented)]
     first = min(texts, key=lambda one: one.rect.top, default=None)
     if first is None:
         return None

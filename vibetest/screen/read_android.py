@@ -89,32 +89,22 @@ def _add_window(
 def _element(
     node: Node, index: int, parent: Element | None, is_leaf: bool, handle: str, layer: int
 ) -> Element:
-    get = node.facts.get
+    get, rect = node.facts.get, bounds(node.facts)
     kind, id = get("class", node.tag), get("resource-id", "")
-    text, label = get("text", ""), get("content-desc") or get("tooltip-text", "")
-    hint, checked = get("hint", ""), get("checked") == "true"
     role = _role_of(kind)
+    text, label, hint = _words(node.facts, kind, role, is_leaf)
+    checked = get("checked") == "true"
     clickable = get("clickable") == "true" and role is not Role.LIST
-    masked = get("password") == "true"
-    if role is Role.FIELD:
-        if get("showing-hint", "true" if text == hint else "") == "true":
-            text, hint = "", hint or text
-        text = "•" * len(text) if masked else text
-    elif kind.endswith("WebView"):
-        text = label = ""  # The page's title, which isn't drawn.
-    elif role is Role.TEXT and label and not text:
-        role = Role.IMAGE  # A toolbar's icon.
-    elif text and (role is Role.IMAGE or (role is Role.GROUP and not is_leaf)):
-        text, label = "", label or text  # A web view gives accessible names as text.
     if role is Role.GROUP:
         role = _role_of_view(node.facts, parent, is_leaf)
         clickable |= parent is not None and parent.kind.endswith(("ListView", "GridView"))
-    elif role is Role.SPINNER and text:
-        role = Role.IMAGE
+    elif (role is Role.SPINNER and text) or (role is Role.TEXT and label and not text):
+        role = Role.IMAGE  # A progress bar that has a value, or a toolbar's icon.
     if role is Role.TEXT and get("heading") == "true":
         role = Role.HEADING
-    if id.endswith("/snackbar_text") or (get("live-region", "0") != "0" and not clickable):
-        role = Role.TOAST if role in (Role.TEXT, Role.GROUP) else role
+    announces = id.endswith("/snackbar_text") or (get("live-region", "0") != "0" and not clickable)
+    if announces and role in (Role.TEXT, Role.GROUP) and rect.area:
+        role = Role.TOAST
     if "\n" in label:
         label, is_tab = split_tab(label)
         role = Role.TAB if is_tab else role
@@ -124,7 +114,7 @@ def _element(
         index,
         parent.index if parent else None,
         role,
-        bounds(node.facts),
+        rect,
         text,
         label,
         hint,
@@ -139,11 +129,31 @@ def _element(
         checked=checked if checked or get("checkable") == "true" else None,
         selected=get("selected") == "true",
         focused=get("focused") == "true",
-        masked=masked,
+        masked=get("password") == "true",
         scrolls=VERTICAL if scrolls else (),
         order=int(order) if order.isdecimal() and len(order) < 9 else 0,
-        may_be_hint=role is Role.FIELD and get("hint", get("showing-hint")) is None,
+        may_be_hint=role is Role.FIELD and not _tells_hints(node.facts),
     )
+
+
+def _words(facts: dict[str, str], kind: str, role: Role, is_leaf: bool) -> tuple[str, str, str]:
+    """What is drawn, the accessible name and the hint."""
+    text, hint = facts.get("text", ""), facts.get("hint", "")
+    label = facts.get("content-desc") or facts.get("tooltip-text", "")
+    if role is Role.FIELD:
+        if facts.get("showing-hint", "true" if text == hint else "") == "true":
+            return "", label, hint or text
+        if facts.get("password") == "true":
+            return "•" * len(text), label, hint if _tells_hints(facts) else text.strip("•")
+    elif role is Role.LIST and kind.endswith("WebView"):
+        return "", "", ""  # The page's title isn't drawn.
+    elif text and (role is Role.IMAGE or (role is Role.GROUP and not is_leaf)):
+        return "", label or text, hint  # A web view gives accessible names as text.
+    return text, label, hint
+
+
+def _tells_hints(facts: dict[str, str]) -> bool:
+    return "hint" in facts or "showing-hint" in facts
 
 
 @lru_cache(512)

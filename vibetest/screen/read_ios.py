@@ -105,9 +105,12 @@ def _element(
     role = _role(node, parent, inner)
     if node.tag in _UNNAMED or _only_repeats(node, role, inner):
         label = text = ""
+    masked = node.tag == "XCUIElementTypeSecureTextField"
     checked, selected = None, "Selected" in traits
     if role is Role.FIELD:
-        hint = get("placeholderValue", "")
+        # Older drivers give a placeholder only as the value. A secure field's own is bullets.
+        is_hint = not tells_hints and (text == label or (masked and not text.startswith("•")))
+        hint = text if is_hint else get("placeholderValue", "")
         text = "" if text == hint else text
     elif role in (Role.TEXT, Role.HEADING):
         text = text or label or ("" if inner else name)
@@ -122,7 +125,6 @@ def _element(
     rect = _rect(node)
     if parent and parent.role is Role.ITEM and not overlaps(rect, parent.rect):
         rect = parent.rect  # A cell that is out of sight hasn't laid out its contents.
-    masked = node.tag == "XCUIElementTypeSecureTextField"
     return Element(
         index,
         parent.index if parent else None,
@@ -141,7 +143,7 @@ def _element(
         selected=selected,
         focused=get("focused") == "true",
         masked=masked,
-        may_be_hint=role is Role.FIELD and not tells_hints and not text.startswith("•"),
+        may_be_hint=role is Role.FIELD and not (tells_hints or masked),
     )
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role, Target
 from vibetest.model.values import plain
+from vibetest.screen.geometry import gaps, same_row
 from vibetest.screen.labels import controls_for, is_aside, words_of
 from vibetest.screen.matching import Match
 from vibetest.screen.neighbours import is_a_value, text_beside, value_near
@@ -115,15 +116,18 @@ def _reading(tree: Tree, match: Match, target: Target) -> Reading | None:
         by_its_value = match.words == own.text and name not in map(
             name_form, (control.label, control.hint)
         )
+        if control.masked and control.may_be_hint and control.hint:
+            return None
         if not (name and by_its_value):
-            return own
+            is_part = element is not control and not control.text
+            return Reading(own.text.removeprefix(f"{match.words} "), control) if is_part else own
         rest = _rest(match.words, name, merged=True) if control.role is not Role.FIELD else ""
         return Reading(rest, control) if rest else None
     if not name:
         return _own(tree, element)
     if rest := _rest(match.words, name, merged=match.words == element.label):
         is_drawn = match.words == element.text
-        is_listed = ":" not in match.words and (is_drawn or re.search("[|•·]| - ", match.words))
+        is_listed = ":" not in match.words and (is_drawn or re.search("[|•·]", match.words))
         if is_listed and is_a_value(tree, element):
             return None
         return Reading(rest, element, Claim.WEAK if is_listed else Claim.SOUND)
@@ -178,12 +182,18 @@ def _nearby(tree: Tree, match: Match) -> Reading | None:
     says_more = (
         beside and not is_aside(words_of(tree, beside)) and not _is_a_link(tree, beside, control)
     )
-    inputs = controls_for(tree, label, lambda one: one.role in INPUTS or one.checked is not None)
-    if len(inputs) == 1 and not says_more:
-        return _own(tree, inputs[0])
-    if len(inputs) > 1 and not says_more:
-        return None
+    inputs = controls_for(tree, label, lambda one: one.role in (Role.FIELD, Role.PICKER))
+    if inputs and (not says_more or same_row(inputs[0].rect, label.rect)):
+        return _own(tree, inputs[0]) if len(inputs) == 1 else None
     source = value_near(tree, label)
+    dials = controls_for(
+        tree, label, lambda one: one.role is Role.SLIDER or one.checked is not None
+    )
+    is_subtitle = source and 2 * gaps(source.rect, label.rect)[1] < label.rect.height
+    if len(dials) == 1 and not (
+        is_subtitle and (source is beside or same_row(dials[0].rect, label.rect))
+    ):
+        return _own(tree, dials[0])
     if source is None or (source is not beside and is_a_value(tree, label)):
         return None
     is_weak = label.role in (Role.HEADING, Role.IMAGE) or (

@@ -8,7 +8,7 @@ from enum import IntEnum
 from vibetest.model.screen import Element
 from vibetest.model.values import occurrences, plain
 
-_BREAK = r" ?[|•·] ?|\n|[:：] |：| - "
+_BREAK = r" ?[|•·] ?|\n|[:：] |："
 _TEXT_BREAKS = re.compile(_BREAK)
 _LABEL_BREAKS = re.compile(_BREAK + "|, |，|; ")
 _TAB_LINE = re.compile(r"\nTab \d+ of \d+$", re.MULTILINE)
