@@ -93,7 +93,7 @@ def test_sealing_needs_a_terminal(tmp_path):
 def test_a_planted_value_is_hidden_and_never_taken_for_the_one_typed(tmp_path):
     seal(make(tmp_path))
     edit(tmp_path, "388", "389")
-    status, shown = on_terminal(tmp_path, [], ("skip):", "45388"), ("skip):", ""))
+    status, shown = on_terminal(tmp_path, [], ("skip):", "$45388"), ("skip):", ""))
     assert "A good deal makes $45,388." in shown[0]
     assert "not what the file says" in shown[1]
     assert "45,389" not in "".join(shown)
@@ -118,7 +118,7 @@ def test_a_value_that_a_failing_run_saw_is_sealed_with_its_reason(tmp_path):
     seal(project := make(tmp_path))
     made.record(Store(project.state), made.run(made.WRONG))
     edit(tmp_path, "388", "389")
-    on_terminal(tmp_path, [FILE], ("skip):", "45389"), ("leave it):", "Agreed"), ("[y/N]", "y"))
+    on_terminal(tmp_path, [FILE], ("skip):", "$45389"), ("leave it):", "Agreed"), ("[y/N]", "y"))
     assert review(project).facts.reason == "Agreed"
 
 

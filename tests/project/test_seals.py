@@ -195,8 +195,9 @@ def test_saving_what_is_sealed_changes_nothing(root):
 @pytest.mark.parametrize(
     ("line", "typed", "same"),
     [
-        ("$45,388", "45388", True),
-        ("45388", "$45,388.00", True),
+        ("$45,388", "$45388.00", True),
+        ("$45,388", "45388", False),
+        ("45388", "$45,388", False),
         ("−$5", "-$5", True),
         ('"ALL GOOD"', "“ALL  GOOD”", True),
         ("$45,388", "$45,389", False),

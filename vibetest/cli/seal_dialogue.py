@@ -99,7 +99,7 @@ class Dialogue:
         while typed := _ask(f"{question}\n  From the source (Enter to skip)"):
             if answer.matches(typed, self._project.settings.locale):
                 break
-            say("  That is not what the file says.", fg="red")
+            say("  That is not what the file says. Any currency or % sign counts.", fg="red")
             if not editable(review, answer):
                 say(f"  If you are right, mend {answer.place}, then seal again.")
             elif typed == before and click.confirm(printable(f"  Write {typed} in its place?")):

@@ -50,14 +50,15 @@ class Answer(Struct, frozen=True):
         return f"{self.what} [{self.row}]" if self.row else self.what
 
     def matches(self, typed: str, locale: str = "en_US") -> bool:
-        """Whether a person typed this value: the same text, or unquoted, the same number."""
+        """Whether a person typed this value: the same text, or the same number and sign.
+
+        The sign counts, or a `$` could be dropped or swapped to suit a faulty app.
+        """
         own, given = plain(fill(self.text, {})), plain(typed)
         if own in (given, re.sub(r'^"(.*)"$', r"\1", given)):
             return True
-        first, second = parse_number(own, locale), parse_number(given, locale)
-        if self.quoted or first is None or second is None:
-            return False
-        return first.value == second.value and (first.units <= second.units or not second.units)
+        number = None if self.quoted else parse_number(own, locale)
+        return number is not None and number == parse_number(given, locale)
 
 
 def expectations(check: Check) -> list[Expected]:

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 
 from vibetest.model import checks, steps
 from vibetest.model.checks import Check, Comparison
@@ -97,7 +98,7 @@ class Cautions:
 
     def _note_numbers(self, review: Review) -> None:
         self._seen.add(review.document.file)
-        cited = [one for one in review.requirements if _THRESHOLD.search(one.text)]
+        cited = [one for one in review.requirements if _has_threshold(one.text)]
         if not cited:
             return
         texts = {step.planned.line for step in flattened(review.expansion.steps)}
@@ -129,7 +130,7 @@ class Cautions:
     def _untried(self) -> list[Fault]:
         tried: dict[tuple[str, int], set[Decimal]] = {}
         for cited, numbers in self._tried.items():
-            for line in range(cited.line or 1, (cited.line or 1) + cited.text.count("\n") + 1):
+            for line in cited.lines:
                 tried[cited.file, line] = tried.get((cited.file, line), set()) | numbers
         return [
             fault
@@ -139,13 +140,18 @@ class Cautions:
         ]
 
 
+@lru_cache(maxsize=1024)
+def _has_threshold(text: str) -> bool:
+    return bool(_THRESHOLD.search(text.replace("*", "").replace("\n", " ")))
+
+
 def _thresholds(cited: Requirement, locale: str) -> Iterator[tuple[Decimal, Fault]]:
     text = cited.text.replace("*", "") if cited.file.lower().endswith((*MARKDOWN, ".txt")) else ""
     starts = [0, *(found.end() for found in re.finditer("\n", text))]
     for found in _THRESHOLD.finditer(text.replace("\n", " ")):
         if len(numbers := numbers_in(found[0], locale)) == 1:
             row = bisect(starts, found.start()) - 1
-            place = Place(cited.file, (cited.line or 1) + row, found.start() - starts[row] + 1)
+            place = Place(cited.file, cited.lines.start + row, found.start() - starts[row] + 1)
             message = f'no scenario that cites this tries "{found[0]}" exactly'
             advice = "Add an example right on the limit."
             yield numbers[0].value, Fault(message, place, advice, Severity.WARNING)

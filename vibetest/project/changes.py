@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import lru_cache
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -86,6 +88,11 @@ def _copies(review: Review) -> Iterator[Covered | None]:
     log = git_text(root, "log", f"-{_COMMITS_SEARCHED}", "--format=%H", "--", name)
     for commit in log.split():
         with suppress(InvalidInput):
-            folder = Commit(root, commit)
-            library = Library(folder, load_settings(folder))
+            library = _library_at(root, commit)
             yield Review(library.read(name), library, {}).covered
+
+
+@lru_cache(maxsize=32)
+def _library_at(root: Path, commit: str) -> Library:
+    folder = Commit(root, commit)
+    return Library(folder, load_settings(folder))

@@ -119,8 +119,7 @@ def _weakenings(old: Review, new: Review) -> Iterator[str]:
         )
         if after < before:
             yield f"its checks{f' on {platform}' if platform else ''} fell from {before} to {after}"
-    kept = set(new.library.settings.never).intersection(*(plan.never for plan in old.plans))
-    for text in sorted(kept - kept.intersection(*(plan.never for plan in new.plans))):
+    for text in sorted(_waived(new).intersection(old.library.settings.never) - _waived(old)):
         yield f'it now waives "{text}"'
     inputs = sorted(_inputs(old) & _inputs(new))
     left = Counter(_row_inputs(new, inputs))
@@ -128,6 +127,13 @@ def _weakenings(old: Review, new: Review) -> Iterator[str]:
         left[row] -= 1
         if left[row] < 0:
             yield f'the row "{label}" is gone'
+
+
+def _waived(review: Review) -> set[str]:
+    never = review.library.settings.never
+    return set(never) - set(never).intersection(
+        *(rules.still_forbidden(steps, never) for _, steps in review.rows)
+    )
 
 
 def _inputs(review: Review) -> set[str]:

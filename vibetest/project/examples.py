@@ -32,8 +32,7 @@ class Examples(Struct, frozen=True):
     def are_in(self, cited: Requirement) -> bool:
         if not self.file or cited.file != self.file:
             return False
-        table = Requirement("", file=self.file, line=self.table.header[0].place.line)
-        return not cited.line or cited.holds(table)
+        return not cited.line or self.table.header[0].place.line in cited.lines
 
     def labels(self, expected: Collection[str]) -> list[str]:
         """A name for each row: its first cell, unless that repeats or gives an answer away."""
@@ -75,7 +74,7 @@ def load_examples(written: Written, library: Library, wanted: Collection[str]) -
 
 def _markdown_table(library: Library, named: Text) -> Table:
     cited = library.sources.cite(named)
-    numbered = enumerate(cited.text.split("\n"), cited.line or 1)
+    numbered = enumerate(cited.text.split("\n"), cited.lines.start)
     lines = [Text(text, Place(cited.file, number, 1)) for number, text in numbered]
     rows = [line for line in lines if line.text.lstrip().startswith("|")]
     first = rows[0].place.line if rows else 0

@@ -30,10 +30,10 @@ class Requirement(Struct, frozen=True):
     scenarios: tuple[str, ...] = ()
     """The files that cite it or a part of it. Only `Project.requirements` fills this in."""
 
-    def holds(self, other: "Requirement") -> bool:
-        return self.file == other.file and self.line <= other.line <= self.line + self.text.count(
-            "\n"
-        )
+    @property
+    def lines(self) -> range:
+        first = self.line or 1
+        return range(first, first + self.text.count("\n") + 1)
 
 
 def split_citation(text: str) -> tuple[str, str]:

@@ -106,7 +106,7 @@ class Review:
             *rules.step_faults(self.expansion.steps, self.library, platforms),
             *rules.answer_faults(self.answers, self.library.settings.locale),
         ]
-        for _, steps in self._rows:
+        for _, steps in self.rows:
             found += rules.row_faults(steps, self.library)
         return tuple(sorted(dict.fromkeys(found), key=lambda fault: fault.place))
 
@@ -131,7 +131,8 @@ class Review:
             yield Fault(f"the {document.keys[0]} has no source", written.places["source"], advice)
 
     @cached_property
-    def _rows(self) -> list[tuple[str, tuple[PlannedStep, ...]]]:
+    def rows(self) -> list[tuple[str, tuple[PlannedStep, ...]]]:
+        """Each row's name and steps. With no examples there is one, with no name."""
         cells = map(self.examples.cells, self.examples.table.rows)
         rows = list(zip(self.key.labels, cells, strict=True)) or [("", {})]
         return [
@@ -157,7 +158,7 @@ class Review:
                 key=key,
                 seal=seal,
             )
-            for label, steps in self._rows
+            for label, steps in self.rows
         ]
 
     @cached_property

@@ -102,17 +102,17 @@ def _under(library: Library, path: Path) -> list[str]:
 
 def requirements(library: Library) -> list[Requirement]:
     """The rules in the project's Markdown requirements, each with the scenarios that cite it."""
-    citing: dict[str, dict[Requirement, list[str]]] = {file: {} for file in _documents(library)}
+    citing: dict[str, dict[int, list[str]]] = {file: {} for file in _documents(library)}
     for name in library.scenario_names():
         with suppress(InvalidInput):
             for source in library.read(name).sources:
                 cited = library.sources.cite(source)
                 if cited.file.lower().endswith(MARKDOWN):
-                    citing.setdefault(cited.file, {}).setdefault(cited, []).append(name)
+                    citing.setdefault(cited.file, {}).setdefault(cited.line, []).append(name)
     found = []
-    for file, citations in citing.items():
+    for file, by_line in citing.items():
         for rule in library.sources.listed(file):
-            names = {name for cited, by in citations.items() if rule.holds(cited) for name in by}
+            names = {name for line in rule.lines for name in by_line.get(line, ())}
             found.append(structs.replace(rule, scenarios=tuple(sorted(names))))
     return found
 
