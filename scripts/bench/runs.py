@@ -12,11 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from scripts.bench import run_suites
 from scripts.bench.run_suites import SUITES, Ledger
@@ -28,8 +30,7 @@ SIZES = (4, 40)
 EVIDENCE = ("screens", "failures")
 DEVICES = (1, 2, 4, 8, 16)
 SPLIT_SIZE = 160
-_STAGGER = 1.0
-"""Between starts. Opening a session is all CPU, and a rush of them would slow each."""
+_CALM_PERCENT, _LONGEST_WAIT = 55, 10
 
 
 class Trial(NamedTuple):
@@ -110,12 +111,15 @@ def _prepare(folder: Path, trial: Trial, phones: list) -> list[str]:
     return [str(Path(__file__).with_name("run_bare.py")), str(job)]
 
 
-def _together(rig: Rig, trials: Iterable[Trial], most: int = 64) -> dict[Trial, Result]:
-    with ThreadPoolExecutor(most) as threads:
+def _together(rig: Rig, trials: list[Trial]) -> dict[Trial, Result]:
+    """Opening a session is all CPU, so each trial starts once the machine has room for it."""
+    with ThreadPoolExecutor(max(len(trials), 1)) as threads:
         running = {}
         for trial in dict.fromkeys(trials):
             running[trial] = threads.submit(measure, rig, trial)
-            time.sleep(_STAGGER if most > 1 else 0)
+            for _ in range(_LONGEST_WAIT):
+                if psutil.cpu_percent(interval=1) < _CALM_PERCENT:
+                    break
     return {trial: future.result() for trial, future in running.items()}
 
 
@@ -136,8 +140,9 @@ def rows(
 
     With latency a trial mostly sleeps, so many share the machine. Without, one has it at a time.
     """
-    cells = list(product(suites, sorted(sizes, reverse=True), latencies, evidence))
+    cells = list(product(suites, sizes, latencies, evidence))
     trials = [trial for cell in cells for trial in _trials(*cell)]
+    trials.sort(key=lambda one: (-one.size, one.tool != "robot"))  # The longest start first.
     counts = sorted({1, *devices}) if devices else []
     splits = [Trial("vibetest", "checks", split_size, "cable", "failures", n) for n in counts]
     slow = [one for one in splits if one.devices <= 2]
@@ -145,7 +150,7 @@ def rows(
         measure(rig, Trial("vibetest", "checks", 1, "none"))  # So that no trial loads the driver.
         results = _together(rig, [*slow, *(one for one in trials if one.latency != "none")])
         alone = [one for one in (*splits, *trials) if one not in results]
-        results |= _together(rig, alone, most=1)
+        results |= {trial: measure(rig, trial) for trial in dict.fromkeys(alone)}
     table = [RunRow(*cell, *(results[one] for one in _trials(*cell))) for cell in sorted(cells)]
     scaling = [
         DevicesRow(

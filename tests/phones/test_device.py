@@ -16,8 +16,9 @@ from vibetest.model import steps
 from vibetest.model.devices import AppState, Hardware, InstalledApp
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
-from vibetest.model.settings import AppSettings, DeviceSettings
+from vibetest.model.settings import AppSettings, DeviceSettings, FreshStart
 from vibetest.screen import read_screen
+from vibetest.screen.audit import audit
 
 pytestmark = pytest.mark.appium
 APP = Playground.id
@@ -206,6 +207,19 @@ def test_hiding_no_keyboard_goes_nowhere(phone, device):
     assert (phone.front.stack, phone.taps) == (["home", "form"], [])
 
 
+def test_trees_and_screenshots_line_up_for_the_audit(phone, device):
+    def findings(fault):
+        phone.reset(Build(DealAnalyzer, fault=fault))
+        phone.launch(DealAnalyzer.id)
+        phone.front.go("short")
+        phone.front.values["value"] = "110000"
+        screen = read_screen(device.source(), DealAnalyzer.id)
+        return audit(screen, device.screenshot(), device.info.density, DealAnalyzer.id)
+
+    assert not findings("")
+    assert findings("inaccessible")
+
+
 def test_nothing_is_wiped_without_consent(phone, device, tmp_path):
     with failing("INVALID_STEP", "allow_reset"):
         device.do(steps.ResetData())
@@ -313,6 +327,13 @@ class TestAndroid:
         with failing("STALE_BUILD", "VERSION_DOWNGRADE.*Uninstall that yourself"):
             device.install(build_file(tmp_path, phone, 2))
         assert not phone.events["uninstall"]
+
+    def test_with_consent_a_reinstall_takes_an_older_build_and_loses_the_data(self, rig, tmp_path):
+        phone = rig.android(Build(Playground))
+        phone.apps[APP].data["kept"] = 3
+        with opened(phone, AppSettings(APP, fresh=FreshStart.REINSTALL)) as device:
+            device.install(build_file(tmp_path, phone, 2), afresh=True)
+        assert (phone.apps[APP].build.number, phone.apps[APP].data) == (2, {})
 
     def test_video(self, bare):
         _, device = bare

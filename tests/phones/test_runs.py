@@ -121,3 +121,8 @@ def test_a_system_dialog_is_the_devices_fault(play):
 def test_a_paywall_is_forbidden(play):
     _, *result = play("good-long-deal", Build(DealAnalyzer, fault="paywall"))
     assert result == ["app", "FORBIDDEN_TEXT"]
+
+
+def test_a_wrong_boundary_is_caught_at_the_limit(play):
+    phone, *result = play("ltv-limit", Build(DealAnalyzer, fault="boundary"))
+    assert (result, phone.taps.count("Analyze")) == (["app", "VALUE_MISMATCH"], 2)

@@ -5,6 +5,7 @@ import re
 import socket
 import sys
 import threading
+from base64 import b64encode
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from socketserver import StreamRequestHandler, ThreadingTCPServer
@@ -143,3 +144,23 @@ class Agent:
 
     def key_of(self, handle):
         return next((key for key, one in self.handles.items() if one == handle), None)
+
+    @route("DELETE", "")
+    def end(self, _):
+        self.session = None
+
+    @route("POST", "/appium/settings")
+    def update_settings(self, body):
+        self.settings |= body["settings"]
+
+    @route("GET", "/screenshot", "screenshot")
+    def screenshot(self, _):
+        return b64encode(self.phone.screenshot()).decode()
+
+    @route("GET", "/orientation")
+    def orientation(self, _):
+        return "LANDSCAPE" if self.phone.settings["landscape"] else "PORTRAIT"
+
+    @route("POST", "/orientation")
+    def rotate(self, body):
+        self.phone.settings["landscape"] = body["orientation"] == "LANDSCAPE"

@@ -1,7 +1,7 @@
 """The UiAutomator2 server on an Android phone, after appium-uiautomator2-server 10.6."""
 
 import uuid
-from base64 import b64decode, b64encode
+from base64 import b64decode
 
 from lxml import etree
 
@@ -46,14 +46,6 @@ class UiAutomator2(Agent):
         self.capabilities = body["capabilities"]["firstMatch"][0]
         return {"sessionId": self.session, "capabilities": self.capabilities}
 
-    @route("DELETE", "")
-    def end(self, _):
-        self.session = None
-
-    @route("POST", "/appium/settings")
-    def update_settings(self, body):
-        self.settings |= body["settings"]
-
     @route("GET", "/appium/settings")
     def get_settings(self, _):
         return self.settings
@@ -87,10 +79,6 @@ class UiAutomator2(Agent):
     def source(self, _):
         declaration = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n"
         return declaration + etree.tostring(self._tree()[0], encoding="unicode", pretty_print=True)
-
-    @route("GET", "/screenshot", "screenshot")
-    def screenshot(self, _):
-        return b64encode(self.phone.screenshot()).decode()
 
     @route("POST", "/elements", "find")
     def find_all(self, body):
@@ -175,14 +163,6 @@ class UiAutomator2(Agent):
     @route("POST", "/appium/device/set_clipboard")
     def set_clipboard(self, body):
         self.phone.clipboard = b64decode(body["content"]).decode()
-
-    @route("GET", "/orientation")
-    def orientation(self, _):
-        return "LANDSCAPE" if self.phone.settings["landscape"] else "PORTRAIT"
-
-    @route("POST", "/orientation")
-    def rotate(self, body):
-        self.phone.settings["landscape"] = body["orientation"] == "LANDSCAPE"
 
     @route("POST", "/alert/(accept|dismiss)", "tap")
     def alert(self, _, action):

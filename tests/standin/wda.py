@@ -3,7 +3,7 @@
 import re
 import time
 import uuid
-from base64 import b64decode, b64encode
+from base64 import b64decode
 
 from lxml import etree
 
@@ -42,14 +42,6 @@ class WebDriverAgent(Agent):
         self.session, self.settings = str(uuid.uuid4()), {}
         return {"sessionId": self.session, "capabilities": {"device": "iphone"}}
 
-    @route("DELETE", "")
-    def end(self, _):
-        self.session = None
-
-    @route("POST", "/appium/settings")
-    def update_settings(self, body):
-        self.settings |= body["settings"]
-
     @route("GET", "/wda/device/info")
     def device_info(self, _):
         return {
@@ -77,10 +69,6 @@ class WebDriverAgent(Agent):
         scope.append(tree(self.phone, body.get("excluded_attributes", "").split(","))[0])
         declaration = '<?xml version="1.0" encoding="UTF-8"?>\n'
         return declaration + etree.tostring(scope, encoding="unicode", pretty_print=True)
-
-    @route("GET", "/screenshot", "screenshot")
-    def screenshot(self, _):
-        return b64encode(self.phone.screenshot()).decode()
 
     @route("POST", "(?:/element/([^/]+))?/elements", "find")
     def find_all(self, body, inside):
@@ -225,14 +213,6 @@ class WebDriverAgent(Agent):
     @route("DELETE", "/wda/simulatedLocation")
     def simulate_location(self, body):
         self.phone.settings["location"] = (body["latitude"], body["longitude"]) if body else None
-
-    @route("GET", "/orientation")
-    def orientation(self, _):
-        return "LANDSCAPE" if self.phone.settings["landscape"] else "PORTRAIT"
-
-    @route("POST", "/orientation")
-    def rotate(self, body):
-        self.phone.settings["landscape"] = body["orientation"] == "LANDSCAPE"
 
     def _alert_buttons(self):
         windows = self.phone.windows()

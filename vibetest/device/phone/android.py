@@ -12,7 +12,8 @@ from vibetest.device.phone import android_controls, android_settings
 from vibetest.device.phone.android_install import install_apk, version_code
 from vibetest.device.phone.android_shell import Shell
 from vibetest.device.phone.android_starter import Starter
-from vibetest.device.phone.driver import Driver, Live, cannot, not_accepted, tries
+from vibetest.device.phone.driver import Driver, Live, tries
+from vibetest.device.phone.failures import cannot, not_accepted
 from vibetest.device.phone.handles import Query
 from vibetest.device.phone.logs import Logcat
 from vibetest.device.phone.phone import GONE, Phone

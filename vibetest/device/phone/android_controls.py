@@ -4,7 +4,8 @@ import math
 import re
 from datetime import date
 
-from vibetest.device.phone.driver import Driver, Live, cannot, not_accepted
+from vibetest.device.phone.driver import Driver, Live
+from vibetest.device.phone.failures import cannot, not_accepted
 from vibetest.device.phone.gestures import fingers
 from vibetest.device.phone.values import MONTHS, date_wheels, iso_date, shows, slider_value
 from vibetest.device.protocol import Touch

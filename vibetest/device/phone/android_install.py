@@ -8,8 +8,9 @@ from pathlib import Path
 
 from vibetest.device.phone.android_shell import Shell
 from vibetest.device.phone.apk import Apk, read_apk
-from vibetest.device.phone.driver import Driver, cannot
-from vibetest.device.phone.phone import LONG_SECONDS, not_taken
+from vibetest.device.phone.driver import Driver
+from vibetest.device.phone.failures import cannot, not_taken
+from vibetest.device.phone.phone import LONG_SECONDS
 from vibetest.device.wire import Refused
 
 _REJECTED = re.compile(r"INSTALL_\w*FAILED\w*")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from vibetest.device.phone.driver import Driver, cannot, not_accepted
+from vibetest.device.phone.driver import Driver
+from vibetest.device.phone.failures import cannot, not_accepted
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import Permission
 from vibetest.model.support import permissions

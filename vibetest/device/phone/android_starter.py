@@ -6,8 +6,8 @@ from shlex import quote
 from typing import Any
 
 from vibetest.device.phone.android_shell import Shell
-from vibetest.device.phone.driver import Driver, cannot, not_accepted, tries
-from vibetest.device.phone.phone import not_installed
+from vibetest.device.phone.driver import Driver, tries
+from vibetest.device.phone.failures import cannot, not_accepted, not_installed
 from vibetest.device.wire import Refused
 from vibetest.model.settings import AppSettings
 

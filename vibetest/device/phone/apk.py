@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from vibetest.device.phone.driver import cannot
+from vibetest.device.phone.failures import cannot
 
 _STRINGS, _RESOURCE_IDS, _ELEMENT = 0x0001, 0x0180, 0x0102
 _VERSION_CODE = 0x0101021B

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from vibetest.device.phone.endpoint import Endpoint
 from vibetest.device.wire import ELEMENT_KEY, SECONDS, Refused, Wire
-from vibetest.model.failures import Failed, FailureType
 from vibetest.model.screen import Rect
 
 
@@ -96,12 +95,3 @@ def tries(seconds: float) -> Iterator[None]:
 def raise_if_ended(error: Refused) -> None:
     if error.code == "invalid session id":
         raise error
-
-
-def cannot(message: str) -> Failed:
-    """The step or the settings ask for what this phone can't give."""
-    return Failed.of(FailureType.INVALID_STEP, message)
-
-
-def not_accepted(message: str) -> Failed:
-    return Failed.of(FailureType.INPUT_NOT_ACCEPTED, message)

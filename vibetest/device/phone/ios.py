@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from vibetest.device.phone import ios_controls
-from vibetest.device.phone.driver import Driver, Live, cannot, not_accepted, raise_if_ended
+from vibetest.device.phone.driver import Driver, Live, raise_if_ended
+from vibetest.device.phone.failures import cannot, not_accepted, not_installed
 from vibetest.device.phone.handles import Query
 from vibetest.device.phone.ios_install import install_app, installed_app
 from vibetest.device.phone.logs import Syslog
-from vibetest.device.phone.phone import Phone, not_installed
+from vibetest.device.phone.phone import Phone
 from vibetest.device.protocol import EnterText, StaleElement, Stroke, Touch
 from vibetest.device.wire import Refused
 from vibetest.model import steps

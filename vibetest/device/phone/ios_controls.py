@@ -2,7 +2,8 @@
 
 import re
 
-from vibetest.device.phone.driver import Driver, Live, cannot, not_accepted, tries
+from vibetest.device.phone.driver import Driver, Live, tries
+from vibetest.device.phone.failures import cannot, not_accepted
 from vibetest.device.phone.values import date_wheels, iso_date, shows, slider_value
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.screen import Element

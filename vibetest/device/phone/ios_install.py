@@ -8,8 +8,9 @@ from typing import Any
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
-from vibetest.device.phone.driver import Driver, cannot
-from vibetest.device.phone.phone import LONG_SECONDS, not_taken
+from vibetest.device.phone.driver import Driver
+from vibetest.device.phone.failures import cannot, not_taken
+from vibetest.device.phone.phone import LONG_SECONDS
 from vibetest.device.wire import Refused
 from vibetest.model.devices import InstalledApp
 

@@ -9,10 +9,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from vibetest.device.phone.driver import Driver, Live, cannot, not_accepted, raise_if_ended
+from vibetest.device.phone.driver import Driver, Live, raise_if_ended
+from vibetest.device.phone.failures import cannot, not_accepted
 from vibetest.device.phone.gestures import fingers
 from vibetest.device.phone.handles import Handles, Query
 from vibetest.device.phone.logs import Log
+from vibetest.device.phone.values import degrees
 from vibetest.device.protocol import (
     Action,
     Choose,
@@ -27,7 +29,7 @@ from vibetest.device.protocol import (
 from vibetest.device.wire import Refused
 from vibetest.model import steps
 from vibetest.model.devices import AppState, Conditions, DeviceInfo, InstalledApp, LogLine
-from vibetest.model.failures import Failed, FailureType
+from vibetest.model.failures import Failed
 from vibetest.model.screen import Element
 from vibetest.model.settings import AppSettings, DeviceSettings, FreshStart
 from vibetest.model.support import unsupported
@@ -170,7 +172,7 @@ class Phone(ABC):
             case steps.Rotate(orientation):
                 self._rotate(orientation)
             case steps.Location(latitude, longitude):
-                self._locate(_degrees(latitude, 90), _degrees(longitude, 180))
+                self._locate(degrees(latitude, 90), degrees(longitude, 180))
             case _:
                 self._own_command(command)
 
@@ -265,19 +267,3 @@ class Phone(ABC):
 def drift(told: float, asked: float) -> float:
     """Phones tell the time in whole seconds, at some moment between the asking and now."""
     return round(told + 0.5 - (asked + time.time()) / 2, 1)
-
-
-def _degrees(text: str, most: int) -> float:
-    with suppress(ValueError):
-        if abs(degrees := float(text.replace("−", "-"))) <= most:
-            return degrees
-    raise cannot(f'"{text}" is not a number of degrees from -{most} to {most}.')
-
-
-def not_installed(app: str, detail: str) -> Failed:
-    message = f"{app} can't be started: {detail} Check its name, and install it with --app FILE."
-    return Failed.of(FailureType.APP_NOT_INSTALLED, message)
-
-
-def not_taken(file: Path, why: str) -> Failed:
-    return Failed.of(FailureType.STALE_BUILD, f"{file.name} was not installed: {why}")

@@ -6,8 +6,9 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from vibetest.device.phone.android import Android
-from vibetest.device.phone.driver import Driver, cannot
+from vibetest.device.phone.driver import Driver
 from vibetest.device.phone.endpoint import Endpoint
+from vibetest.device.phone.failures import cannot
 from vibetest.device.phone.ios import IPhone
 from vibetest.device.phone.phone import Phone, may_wipe
 from vibetest.device.wire import Wire
@@ -34,7 +35,7 @@ _STANDARD = frozenset(
 )
 _SHARED = {"noReset": True, "autoLaunch": False, "newCommandTimeout": 3600}
 # Neither names the app: with its name, the drivers refuse to start until it is installed.
-_DRIVERS = {
+_DRIVERS: dict[Platform, dict[str, Any]] = {
     Platform.ANDROID: {
         "platformName": "Android",
         "automationName": "UiAutomator2",

@@ -1,11 +1,11 @@
-"""Reading the value that a slider or a date picker is to be set to."""
+"""Reading the value that a slider, a date picker or the location is to be set to."""
 
 import math
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
-from vibetest.device.phone.driver import cannot
+from vibetest.device.phone.failures import cannot
 
 MONTHS = (
     "January",
@@ -62,3 +62,10 @@ def shows(wheel: str, wanted: str) -> bool:
     if wheel.isdecimal() and wanted.isdecimal():
         return int(wheel) == int(wanted)
     return wheel == wanted or (wanted.capitalize() in MONTHS and wheel == wanted[:3])
+
+
+def degrees(text: str, most: int) -> float:
+    with suppress(ValueError):
+        if abs(number := float(text.replace("−", "-"))) <= most:
+            return number
+    raise cannot(f'"{text}" is not a number of degrees from -{most} to {most}.')
