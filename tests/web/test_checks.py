@@ -18,6 +18,11 @@ CHECKS = [
     case("seen", "<p ⟦|hidden⟧>Welcome back", 'I should see "Welcome back"', MISSING),
     case("not seen", "<p ⟦hidden|⟧>Error", 'I should not see "Error"', UNEXPECTED),
     case("equals a number", total("$45,38⟦8.00|9⟧"), "Total should be $45,388"),
+    case(
+        "under a header row",
+        "<table width=300 style='text-align:left'><tr><th>Qty<th>Price<tr><td>⟦3|4⟧<td>$5</table>",
+        "Qty should be 3",
+    ),
     case("equals text", total("⟦Paid|paid⟧"), 'Total should be "Paid"'),
     case("does not equal", total("⟦5|0⟧"), "Total should not be 0"),
     case("contains", total("5 ⟦red|blue⟧ hats"), 'Total should contain "red"'),
@@ -92,6 +97,12 @@ PITFALLS = [
         "several matches, narrowed",
         "<p>Tea <button>Add</button><p>Jam <button onclick='say(⟦2|1⟧)'>Add</button>",
         "Tap Add next to Jam; Said should be 2",
+    ),
+    case(
+        "text beside a checkbox",
+        "<p><input type=checkbox onclick='say(0)'> <span id=t>Buy milk</span></p>"
+        "<script>t.addEventListener('click', () => say(⟦1|2⟧))</script>",
+        'Tap "Buy milk"; Said should be 1',
     ),
     case(
         "covered",

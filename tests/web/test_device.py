@@ -139,6 +139,22 @@ def test_screenshots_show_the_phone_even_under_a_dialog(tab):
     assert tab.sees("Go").system_dialog is None
 
 
+def test_a_dialog_that_opens_as_the_page_loads_is_seen_and_answered(tab):
+    tab.site.put("<script>document.write(confirm('Adult?'))</script>")
+    tab.do(steps.Restart())
+    tab.until(lambda screen: screen.system_dialog == "Adult?")
+    tab.do(steps.AnswerDialog(False))
+    tab.sees("false")
+
+
+def test_a_page_that_asks_before_unloading_cannot_hold_up_a_restart(tab):
+    tab.show(f"<script>onbeforeunload = (e) => e.preventDefault()</script><input id=x>{SAID}")
+    tab.do(EnterText(tab.find("x"), "draft"))
+    tab.do(steps.Restart())
+    assert tab.sees("nothing").system_dialog is None
+    assert tab.find("x").text == ""
+
+
 def test_a_crashed_tab_is_a_crash_and_a_restart_mends_it(tab):
     tab.show("<p>Alive</p>")
     with suppress(Failed):

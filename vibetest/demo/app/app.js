@@ -11,7 +11,12 @@ const SHORT = {
   repairs: "Repairs",
   closing: "Closing costs",
 };
-const LONG = { ...SHORT, holding: "Monthly holding cost", months: "Months held", financing: "Financing costs" };
+const LONG = {
+  ...SHORT,
+  holding: "Monthly holding cost",
+  months: "Months held",
+  financing: "Financing costs",
+};
 const CALCULATORS = { short: ["Short deal", SHORT], long: ["Long deal", LONG] };
 const ICONS = {
   short: "M13 2 4 14h7l-1 8 9-12h-7z",
@@ -46,7 +51,11 @@ const header = (title) =>
   make(
     "header",
     {},
-    make("button", { class: "back", "aria-label": "Back", onclick: () => history.back() }, icon("back")),
+    make(
+      "button",
+      { class: "back", "aria-label": "Back", onclick: () => history.back() },
+      icon("back"),
+    ),
     make("h1", {}, title),
   );
 
@@ -85,7 +94,12 @@ function home() {
       make("span", {}, make("strong", {}, title), make("small", {}, about)),
     );
   return [
-    make("div", { class: "hero" }, make("h1", {}, "Deal Analyzer"), make("p", {}, "Know the numbers before you bid.")),
+    make(
+      "div",
+      { class: "hero" },
+      make("h1", {}, "Deal Analyzer"),
+      make("p", {}, "Know the numbers before you bid."),
+    ),
     make(
       "nav",
       {},
@@ -122,14 +136,19 @@ function calculator(kind) {
   const texts = typed[kind];
   const onsubmit = (event) => {
     event.preventDefault();
-    const deal = Object.fromEntries(Object.keys(fields).map((key) => [key, hundredths(texts[key] ?? "")]));
+    const deal = Object.fromEntries(
+      Object.keys(fields).map((key) => [key, hundredths(texts[key] ?? "")]),
+    );
     const problem = problemWith(deal, fields);
     if (problem) return toast(problem);
     result = analyze(deal);
     location.hash = "result";
   };
   const inputs = Object.entries(fields).map(([key, name]) => amountField(key, name, texts));
-  return [header(title), make("form", { onsubmit }, ...inputs, make("button", { class: "primary" }, "Analyze"))];
+  return [
+    header(title),
+    make("form", { onsubmit }, ...inputs, make("button", { class: "primary" }, "Analyze")),
+  ];
 }
 
 function save() {
@@ -151,7 +170,11 @@ function outcome() {
   if (!result) return home();
   return [
     header("Result"),
-    make("dl", { class: `card verdict ${result.failing ? "bad" : "good"}` }, row("Verdict", result.verdict)),
+    make(
+      "dl",
+      { class: `card verdict ${result.failing ? "bad" : "good"}` },
+      row("Verdict", result.verdict),
+    ),
     make(
       "dl",
       { class: "card" },
@@ -181,7 +204,9 @@ function draw() {
   const address = location.hash.slice(1);
   const screens = { short: calculator, long: calculator, result: outcome, saved };
   toastBox.textContent = "";
-  screenBox.replaceChildren(...(Object.hasOwn(screens, address) ? screens[address] : home)(address));
+  screenBox.replaceChildren(
+    ...(Object.hasOwn(screens, address) ? screens[address] : home)(address),
+  );
   scrollTo(0, 0);
   if (address === "long") unlocked("long calculator");
 }

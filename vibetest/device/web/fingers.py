@@ -16,6 +16,10 @@ _WAYS = {Direction.LEFT: (-1, 0), Direction.RIGHT: (1, 0), Direction.UP: (0, -1)
 def perform(wire: Wire, gesture: Touch | Stroke | Slide | Spread) -> None:
     sources = [{**one, "actions": list(_gradual(one["actions"]))} for one in fingers(gesture, 1)]
     hold = gesture.hold if isinstance(gesture, Touch) else 0
+    if isinstance(gesture, Touch) and not hold:
+        # Each event waits on the page, so with pauses too a busy one gets two taps for a double.
+        (finger,) = sources
+        finger["actions"] = [step for step in finger["actions"] if step["type"] != "pause"]
     wire.post("/actions", {"actions": sources}, seconds=SECONDS + hold)
 
 

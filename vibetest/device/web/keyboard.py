@@ -54,7 +54,7 @@ def enter(tabs: Tabs, action: EnterText) -> None:
 
 def paste(tabs: Tabs, action: PasteText) -> None:
     if action.text is not None:
-        copy = f"({COPY})({msgspec.json.encode(action.text).decode()})"
+        copy = f"{{\n{COPY}\nputOnClipboard({msgspec.json.encode(action.text).decode()}) }}"
         tabs.cdp("Runtime.evaluate", expression=copy, userGesture=True)
     _act(tabs, "focus", action.field)
     keys = {"key": "v", "code": "KeyV", "windowsVirtualKeyCode": ord("V"), "modifiers": 2}

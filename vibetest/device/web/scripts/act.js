@@ -26,7 +26,9 @@ function sliderValue(text, least, most) {
 
 function chooseOption(select, text) {
   const plain = (label) => label.replace(/\s+/g, " ").trim().toLowerCase();
-  const open = [...select.options].filter((option) => !option.hidden && !option.matches(":disabled"));
+  const open = [...select.options].filter(
+    (option) => !option.hidden && !option.matches(":disabled"),
+  );
   const exact = open.filter((option) => option.label === text);
   const found = exact.length ? exact : open.filter((option) => plain(option.label) === plain(text));
   const options = open.map((option) => option.label);
@@ -39,11 +41,13 @@ function chooseOption(select, text) {
 
 function chooseValue(input, text) {
   const bound = (name, otherwise) => Number(input[name] || otherwise);
-  const value = input.type === "range" ? sliderValue(text, bound("min", 0), bound("max", 100)) : text;
+  const value =
+    input.type === "range" ? sliderValue(text, bound("min", 0), bound("max", 100)) : text;
   const trial = input.cloneNode();
   trial.value = value;
   const { rangeOverflow, rangeUnderflow } = trial.validity;
-  const kept = input.type === "range" ? text.endsWith("%") || Number(trial.value) === value : trial.value;
+  const kept =
+    input.type === "range" ? text.endsWith("%") || Number(trial.value) === value : trial.value;
   if (input.readOnly) return { problem: "is read-only" };
   if (text && (!kept || Number.isNaN(value) || rangeOverflow || rangeUnderflow)) {
     return { problem: `can't be set to "${text}"` };
@@ -69,7 +73,8 @@ const acts = {
     if (el.localName === "select") return chooseOption(el, text);
     if (el.localName === "input") return chooseValue(el, text);
     const goal = sliderValue(text, Number(el.ariaValueMin ?? 0), Number(el.ariaValueMax ?? 100));
-    if (el.ariaValueNow === null || Number.isNaN(goal)) return { problem: `can't be set to "${text}"` };
+    if (el.ariaValueNow === null || Number.isNaN(goal))
+      return { problem: `can't be set to "${text}"` };
     el.focus({ preventScroll: true });
     if (!within(focusedElement(), el)) return { problem: "doesn't take the keyboard's focus" };
     return { remaining: goal - Number(el.ariaValueNow) };

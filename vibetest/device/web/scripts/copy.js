@@ -1,7 +1,7 @@
 // Put text on the clipboard. The clipboard API is missing on plain http, so this copies as a
 // person does, which takes a selection that is not in a password field.
 
-(text) => {
+const putOnClipboard = (text) => {
   const holder = document.createElement("span");
   holder.style = "position: fixed; opacity: 0; user-select: text";
   holder.textContent = "-";
@@ -16,4 +16,4 @@
   document.execCommand("copy");
   removeEventListener("copy", copy, true);
   holder.remove();
-}
+};

@@ -86,7 +86,11 @@ function markCovers(nodes, nodeOf, ghosts) {
       const aim = aimOf(node);
       if (aim && node.frame) {
         const [left, top, right, bottom] = shown(node);
-        const points = gridOver(shown(node), Math.ceil((right - left) / 24), Math.ceil((bottom - top) / 24));
+        const points = gridOver(
+          shown(node),
+          Math.ceil((right - left) / 24),
+          Math.ceil((bottom - top) / 24),
+        );
         const covers = points.map((point) => nearest(coverAt(point, node.el, true, ghosts)));
         node.covers = [...new Set(covers.filter(Boolean))];
       } else if (aim && !node.scrolls?.length && (node.role !== "group" || node.clickable)) {

@@ -37,7 +37,12 @@ function maskOf(style, box) {
   const [t, r = t, b = t, l = r] = inset[1].split(" ");
   const cut = (text, size) => parseFloat(text) * (text.endsWith("%") ? size / 100 : 1);
   const [width, height] = [right - left, bottom - top];
-  return [left + cut(l, width), top + cut(t, height), right - cut(r, width), bottom - cut(b, height)];
+  return [
+    left + cut(l, width),
+    top + cut(t, height),
+    right - cut(r, width),
+    bottom - cut(b, height),
+  ];
 }
 
 // The whole of what a scroller holds, where it lies now. Reversed content scrolls by negative offsets.

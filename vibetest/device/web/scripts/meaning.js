@@ -1,7 +1,9 @@
 // What an element is to a person: its role, its name and its state.
 
 const table = (rows) =>
-  new Map(Object.entries(rows).flatMap(([role, keys]) => keys.split(" ").map((key) => [key, role])));
+  new Map(
+    Object.entries(rows).flatMap(([role, keys]) => keys.split(" ").map((key) => [key, role])),
+  );
 
 const ARIA_ROLES = table({
   button: "button",
@@ -83,8 +85,10 @@ function contentName(node, control) {
   if (own) return ` ${own} `;
   const unsaid = (child) =>
     child.nodeType === Node.ELEMENT_NODE &&
-    (child === control || child.ariaHidden === "true" || getComputedStyle(child).display === "none");
-  const parts = [...childrenOf(node)].filter((child) => !unsaid(child));
+    (child === control ||
+      child.ariaHidden === "true" ||
+      getComputedStyle(child).display === "none");
+  const parts = childrenOf(node).filter((child) => !unsaid(child));
   const text = parts.map((child) => contentName(child, control)).join("");
   return getComputedStyle(node).display === "inline" ? text : ` ${text} `;
 }
@@ -116,12 +120,14 @@ function valueOf(el, role) {
     return el.value || ({ submit: "Submit", reset: "Reset" }[el.type] ?? "");
   }
   if (isEditor(el)) return el.innerText.replace(/\n+$/, "");
-  if (el.localName === "progress" || el.localName === "meter") return el.getAttribute("value") ?? "";
+  if (el.localName === "progress" || el.localName === "meter")
+    return el.getAttribute("value") ?? "";
   if (role === "slider") return el.ariaValueText ?? el.ariaValueNow ?? "";
 }
 
 function isChecked(el, role) {
-  if (el.localName === "input" && TOGGLES.has(role)) return el.indeterminate ? undefined : el.checked;
+  if (el.localName === "input" && TOGGLES.has(role))
+    return el.indeterminate ? undefined : el.checked;
   const said = el.ariaChecked ?? el.ariaPressed ?? (TOGGLES.has(role) ? "false" : "");
   return { true: true, false: false }[said];
 }

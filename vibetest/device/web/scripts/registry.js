@@ -27,7 +27,9 @@ const shadowOf = (el) => el.shadowRoot ?? registry.shadows.get(el);
 // imitate slots give themselves a false `childNodes`, so it is read from the prototype.
 function childrenOf(el) {
   const slotted = el.localName === "slot" ? el.assignedNodes() : [];
-  return slotted.length ? slotted : Reflect.get(Node.prototype, "childNodes", shadowOf(el) ?? el);
+  const holder = shadowOf(el) ?? el;
+  if (slotted.length) return slotted;
+  return Array.from(Reflect.get(Node.prototype, "childNodes", holder));
 }
 
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;

@@ -16,7 +16,14 @@ function simplify(nodes) {
     const named = node.id || node.label || node.clickable || node.text;
     const folds = node.role === "group" ? named : !["list", "dialog", "image"].includes(node.role);
     node.children = children;
-    if (folds && !needed && node.drawn && children.length === 1 && only.lines && only.cover === node.cover) {
+    if (
+      folds &&
+      !needed &&
+      node.drawn &&
+      children.length === 1 &&
+      only.lines &&
+      only.cover === node.cover
+    ) {
       Object.assign(node, { text: only.text, children: only.children });
     }
     if (node.role === "group" && node.text) node.role = "text";
@@ -50,7 +57,7 @@ function written(node, indexOf, origin) {
     label: node.label?.toWellFormed(),
     hint: node.hint,
     id: node.id,
-    kind: node.lines ? "#text" : kindOf(subject),
+    kind: node.lines ? (node.el.closest("th, dt")?.localName ?? "#text") : kindOf(subject),
     handle: node.lines ? "" : handleOf(subject),
     clickable: node.clickable,
     selected: node.selected,

@@ -12,7 +12,8 @@ function alphaOf(colour) {
 
 function isInked(style, el) {
   if (style.visibility !== "visible" || parseFloat(style.fontSize) < 1) return false;
-  if (alphaOf(style.webkitTextFillColor) > 0.05 || parseFloat(style.webkitTextStrokeWidth)) return true;
+  if (alphaOf(style.webkitTextFillColor) > 0.05 || parseFloat(style.webkitTextStrokeWidth))
+    return true;
   while (el && getComputedStyle(el).backgroundClip !== "text") el = parentOf(el);
   return Boolean(el);
 }
@@ -20,7 +21,9 @@ function isInked(style, el) {
 function asDrawn(text, style, before) {
   if (style.webkitTextSecurity !== "none") return text.replace(/\S/g, "•");
   const breaks = style.whiteSpaceCollapse !== "collapse";
-  text = text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, "").replace(breaks ? /[ \t]+/g : /[ \t\r\n]+/g, " ");
+  text = text
+    .replace(/[\u00ad\u200b\ue000-\uf8ff]/g, "")
+    .replace(breaks ? /[ \t]+/g : /[ \t\r\n]+/g, " ");
   if (style.textTransform === "uppercase") return text.toUpperCase();
   if (style.textTransform === "lowercase") return text.toLowerCase();
   if (style.textTransform !== "capitalize") return text;
@@ -87,7 +90,9 @@ class Writer {
 
   // Generated text has no box that a script can measure, so it is `loose`: somewhere in `lines`.
   write(data, lines, el, style, space, loose = false) {
-    lines = lines.map((line) => meet(line, space.reach)).filter((line) => thickness(line) >= THINNEST);
+    lines = lines
+      .map((line) => meet(line, space.reach))
+      .filter((line) => thickness(line) >= THINNEST);
     if (!lines.length || !isInked(style, el)) return;
     if (ICON_FONT.test(style.fontFamily)) {
       this.addNode(el, "image", lines[0], space).label = tidy(data.replaceAll("_", " "));

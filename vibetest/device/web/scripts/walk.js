@@ -1,6 +1,15 @@
 // One pass over the document, making a node for each box and each run of text that is drawn.
 
-const UNREAD = new Set(["script", "style", "template", "noscript", "head", "option", "defs", "title"]);
+const UNREAD = new Set([
+  "script",
+  "style",
+  "template",
+  "noscript",
+  "head",
+  "option",
+  "defs",
+  "title",
+]);
 const OPAQUE = new Set(["img", "canvas", "video", "iframe", "frame", "object", "embed", "audio"]);
 
 // It stands among words of its parent's, as a link in a sentence does.
@@ -68,7 +77,8 @@ class Walk {
     if (subject.matches(":disabled:not(fieldset)")) space.enabled = false;
     const inline = style.display === "inline" && !OPAQUE.has(el.localName);
     const notable = role || clickable || idOf(el) || el.ariaLabel || el.localName === "label";
-    if (inline && !notable && !paintOf(style)) return this.children(el, style, this.holding(style, space));
+    if (inline && !notable && !paintOf(style))
+      return this.children(el, style, this.holding(style, space));
 
     const part = inline && (!role || role === "link") && el.localName !== "label" && inSentence(el);
     if (part && !notable) return this.children(el, style, space);
@@ -111,7 +121,9 @@ class Walk {
   // A positioned element is laid out in its containing block, past the clips and scrollers between.
   spaceOf(el, style, box, outer) {
     const onTop = style.overlay === "auto";
-    const block = onTop ? this.window : { absolute: outer.absolute, fixed: outer.fixed }[style.position];
+    const block = onTop
+      ? this.window
+      : { absolute: outer.absolute, fixed: outer.fixed }[style.position];
     let space = { ...outer };
     if (block) {
       const { reach, view, scroller } = block;
@@ -125,7 +137,11 @@ class Walk {
     else if (onTop) space.enabled = true;
     const mask = maskOf(style, box);
     if (!mask) return space;
-    return { ...clipped(space, mask), absolute: clipped(space.absolute, mask), fixed: clipped(space.fixed, mask) };
+    return {
+      ...clipped(space, mask),
+      absolute: clipped(space.absolute, mask),
+      fixed: clipped(space.fixed, mask),
+    };
   }
 
   holding(style, space) {
