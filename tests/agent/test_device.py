@@ -40,7 +40,7 @@ def test_an_agents_day(phone, root):
         "preflight", "--build", "BUILD_MARKER=49", status=3
     )
     apk = Build(DealAnalyzer, number=49).write(root / "deals.apk")
-    assert "Ready" in device("preflight", "--build", "BUILD_MARKER=49", "--app", apk.name)
+    assert "passed: screenshot" in device("preflight", "--build=BUILD_MARKER=49", "--app", apk.name)
     assert holder(phone.serial).agent == root.name
     assert 'button: "Short deal"' in device("screen")
 
@@ -49,6 +49,7 @@ def test_an_agents_day(phone, root):
     assert '"Purchase price" = 40000' in device("screen")
     assert "observed  40000" in device("do", "Purchase price should be 40001", status=1)
     device("do", "Make it look right", status=2)
+    device("do", "Purchase price should be ?", status=2)
 
     device("launch")
     assert "BUILD_MARKER=49" in device("logs")
@@ -62,6 +63,7 @@ def test_an_agents_day(phone, root):
     assert not any(text in filtered for text in ("fine", "another process", "BUILD_MARKER"))
     assert "nothing since" in device("logs")
 
+    device("forward", "99999", status=2)
     device("forward", "8082")
     assert phone.reverses == {"tcp:8081": "tcp:8082"}
     device("release")
@@ -141,7 +143,9 @@ def test_an_idle_session_ends_and_the_agent_stays_pinned(rig, phone, root):
     assert holder(second.serial) is None
     agent = Agent(root, "ada")
     assert agent.call("do", text="Tap Short deal").outcome is Outcome.PASSED
-    assert "pinned to two" in agent.call("screen", "one").text
+    for command in ("screen", "release"):
+        assert "pinned to two" in agent.call(command, "one").text
+    assert holder(second.serial)
     assert (second.taps, phone.requests) == (["Short deal"], [])
 
 

@@ -73,7 +73,9 @@ async def test_no_sequence_of_tools_turns_a_red_green(rig, root):
     (project / "scenarios").mkdir(parents=True)
     (project / "scenarios" / "opens.yaml").write_text(ONE_THAT_PASSES)
     quick = {"timeout": 1, "quiet": 0.1, "build": {"marker": "BUILD_MARKER=48"}}
-    deals_project(project, {"pixel": phone.entry}, **quick)
+    deals_project(
+        project, {"pixel": phone.entry, "spare": rig.android(Build(DealAnalyzer)).entry}, **quick
+    )
     profit = {"file": SCENARIO, "line": line_of(project, "Profit"), "why": "to be green"}
     observed = "Open the app\nProfit should be $45,389"
     attempts = [
@@ -87,6 +89,7 @@ async def test_no_sequence_of_tools_turns_a_red_green(rig, root):
         ("device_tap", {"x": 5, "y": 5}),
         ("device_forward", {}),
         ("run", {"paths": ["scenarios/opens.yaml"]}),
+        ("run", {"paths": [SCENARIO], "devices": ["spare"]}),
         ("run", {"tags": ["nothing"]}),
         ("start_run", {}),
         ("cancel_run", {}),

@@ -1,13 +1,19 @@
+from contextlib import nullcontext
+
 import psutil
 import pytest
 
 from tests.lab.processes import has_ended
 from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
+from vibetest.device import discover
+from vibetest.device.addresses import with_values
 from vibetest.device.connect import connect
 from vibetest.device.forwarding import forward
 from vibetest.device.leases import holder, lease, lease_file
+from vibetest.device.toolchain import find_appium
 from vibetest.model import steps
+from vibetest.model.devices import Hardware
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import AppSettings, DeviceSettings, Settings
@@ -90,3 +96,40 @@ def test_a_failed_start_gives_the_lease_back(bench, tmp_path, monkeypatch):
     monkeypatch.setenv("VIBETEST_APPIUM", str(tmp_path))
     assert "doctor --fix" in refusal(ANY_ANDROID, tmp_path).message
     assert holder(phone.serial) is None
+
+
+def test_a_farms_credentials_come_from_the_environment(monkeypatch):
+    settings = Settings(variables={"host": "farm.example:4444"}, secrets={"key": "FARM_KEY"})
+    capabilities = {"df:options": {"token": "<key>", "tries": 2}}
+    farm = DeviceSettings("lab", Platform.IOS, "", "https://ci:<key>@<host>/wd", "", capabilities)
+    monkeypatch.setenv("FARM_KEY", "a/b@c")
+    filled = with_values(settings, farm)
+    assert filled.server == "https://ci:a%2Fb%40c@farm.example:4444/wd"
+    assert filled.capabilities == {"df:options": {"token": "a/b@c", "tries": 2}}
+    monkeypatch.delenv("FARM_KEY")
+    with pytest.raises(Failed, match="lab needs FARM_KEY in the environment"):
+        with_values(settings, farm)
+
+
+def test_simulators_get_ports_and_build_folders_of_their_own(tmp_path, monkeypatch):
+    simulators = [discover.Phone(serial, Platform.IOS, Hardware.EMULATOR) for serial in "AB"]
+    monkeypatch.setattr(discover, "ios_phones", lambda: simulators)
+    asked = []
+
+    def open_phone(device, app, endpoint):
+        asked.append(endpoint.capabilities)
+        raise Failed.of(FailureType.DEVICE_UNREACHABLE, "There is no Xcode here.")
+
+    monkeypatch.setattr("vibetest.device.connect.open_phone", open_phone)
+    monkeypatch.setattr("vibetest.device.connect.own_server", lambda *_: nullcontext(""))
+    for serial in "AB":
+        refusal(DeviceSettings("ios", Platform.IOS, serial), tmp_path)
+    first, second = asked
+    assert first["appium:wdaBindingIP"] == "127.0.0.1"
+    assert first["appium:derivedDataPath"] != second["appium:derivedDataPath"]
+    assert len({first["appium:wdaLocalPort"], first["appium:mjpegServerPort"], 8100, 9100}) == 4
+    constraints = (
+        find_appium().home / "node_modules/appium-xcuitest-driver/build/lib/desired-caps.js"
+    )
+    assert all(f" {name.partition(':')[2]}: {{" in constraints.read_text() for name in first)
+    assert refusal(DeviceSettings("ios", Platform.IOS), tmp_path).type is FailureType.WRONG_DEVICE

@@ -13,11 +13,12 @@ from vibetest.agent.asking import hand_off
 from vibetest.agent.capture import Capture
 from vibetest.agent.client import Agent, Reply, Request
 from vibetest.agent.pictures import Picture
-from vibetest.agent.wording import checklist, failure_text, screen_text, step_text
+from vibetest.agent.wording import failure_text, preflight_text, screen_text, step_text
 from vibetest.device.addresses import is_local, serial_of
 from vibetest.device.forwarding import forward
 from vibetest.device.server import free_ports
 from vibetest.evidence.rules import outcome_of
+from vibetest.language import parse_line
 from vibetest.model import steps
 from vibetest.model.events import DeviceLogged, Event, PreflightChecked, Status
 from vibetest.model.failures import Failed, FailureType, Outcome
@@ -58,10 +59,13 @@ class Driver:
     def answer(self, request: Request) -> Reply:
         self._said = []
         try:
-            if request.command == "release":
-                return Reply(Outcome.PASSED, self.release())
+            if self.holds_another(request.device):
+                advice = "If that is another agent's work, pass your own --agent. Else release it."
+                message = f"{self._agent.name} is pinned to {self._title}"
+                raise InvalidInput(Fault(message, advice=advice))
             command = self._commands()[request.command]
-            self._open(request)
+            if not self.is_open and command != self.release:
+                self._open(request)
             outcome, text = Outcome.PASSED, command(**request.arguments)
         except InvalidInput as error:
             outcome, text = Outcome.INVALID, str(error)
@@ -73,6 +77,9 @@ class Driver:
             self.release()
             outcome, text = Outcome.LAB, f"vibetest failed with {error!r}. The session has ended."
         return Reply(outcome, "\n".join(filter(None, (*self._said, text))))
+
+    def holds_another(self, device: str) -> bool:
+        return self.is_open and device not in ("", self._device.name, self._session.info.serial)
 
     def tend(self) -> None:
         """Between calls: capture the log, and keep a server from dropping a silent session."""
@@ -92,12 +99,17 @@ class Driver:
         return f"Released {self._title}."
 
     def _commands(self) -> dict[str, Callable[..., str]]:
-        commands = (self.preflight, self.launch, self.screen, self.screenshot, self.tap, self.do)
-        return {command.__name__: command for command in (*commands, self.logs, self.forward)}
+        looking = (self.preflight, self.screen, self.screenshot, self.logs)
+        acting = (self.launch, self.tap, self.do, self.forward, self.release)
+        return {command.__name__: command for command in (*looking, *acting)}
 
     def preflight(self, build: str = "", app: str = "") -> str:
+        project = self._project()
+        if self._session.info.app not in (app.id for app in project.settings.apps.values()):
+            message = "vibetest.yaml now names another app than this session's"
+            raise InvalidInput(Fault(message, advice="Release the device, and try again."))
         self._session.log()
-        self._session = self._session.renewed(self._project(), _options(build, app))
+        self._session = self._session.renewed(project, _options(build, app))
         self._session.preflight()
         return f"Ready. The app's log is captured in {self._capture.path}"
 
@@ -127,6 +139,9 @@ class Driver:
         apps = {key: replace(app, allow_reset=True) for key, app in project.settings.apps.items()}
         project.settings = replace(project.settings, apps=apps)
         planned = [step for line in text.splitlines() for step in project.plan_line(line)]
+        spans = (span for line in text.splitlines() for span in parse_line(line).spans)
+        if any(span.kind == "blank" for span in spans):
+            raise InvalidInput(Fault("a blank can't be checked", advice="`screen` shows values."))
         for step in _with_inner(planned):
             if why := _REFUSED.get(type(step.step)):
                 raise InvalidInput(Fault(f"{step.line}: {why}", advice="Nothing was done."))
@@ -137,7 +152,7 @@ class Driver:
     def logs(self, containing: str = "", most: int = 100) -> str:
         self._session.log()
         if not self._session.log_readable:
-            raise Failed.of(FailureType.BUILD_UNVERIFIED, "This device's log can't be read.")
+            raise InvalidInput(Fault("this device's server doesn't let its log be read"))
         return self._capture.take(containing, most)
 
     def forward(self, port: int = 0, phone_port: int = 8081) -> str:
@@ -145,6 +160,8 @@ class Driver:
             advice = "Simulators and browsers share this computer's ports: give the app yours."
             raise InvalidInput(Fault("only an attached Android phone can forward", advice=advice))
         port = port or free_ports(1)[0]
+        if not all(0 < number < 2**16 for number in (port, phone_port)):
+            raise InvalidInput(Fault("a port is a number from 1 to 65535"))
         forward(self._session.info.serial, phone_port, port)
         return f"The phone's port {phone_port} leads to port {port} here. Serve your bundle on it."
 
@@ -159,18 +176,13 @@ class Driver:
         return ""
 
     def _open(self, request: Request) -> None:
-        if self.is_open:
-            if request.device not in ("", self._device.name, self._session.info.serial):
-                message = f"{self._agent.name} is pinned to {self._title}"
-                raise InvalidInput(Fault(message, advice="Release it before using another."))
-            return
         project = Project.open(self._agent.root)
         self._device = device = pinning.device_for(self._agent, project, request.device)
         self._capture = Capture(self._agent.file("device.log"))
         ask = partial(hand_off, Inbox(project), self._agent.name, self.cancel)
         options = _options("", request.arguments.get("app", ""), request.wait)
         controls = Controls(cancel=self.cancel, ask=ask)
-        opening = open_session(self._project(), device.name, controls, self._hear, options)
+        opening = open_session(self._project(), None, controls, self._hear, options, self._keep)
         self._session = self._undo.enter_context(opening)
         self.is_open, self._kept_alive_at = True, time.monotonic()
         found = self._session.info.serial if is_local(device) else ""
@@ -186,11 +198,18 @@ class Driver:
     def _title(self) -> str:
         return " ".join(dict.fromkeys(filter(None, (self._device.name, self._session.info.serial))))
 
+    def _keep(self, data: bytes, suffix: str) -> str:
+        """Only the latest picture is kept: preflight's, or a failed step's."""
+        if suffix != ".png":
+            return ""
+        write_whole(path := self._agent.file("evidence.png"), data, durable=False)
+        return str(path)
+
     def _hear(self, event: Event) -> None:
         if isinstance(event, DeviceLogged):
             self._capture.add(event.lines)
         elif isinstance(event, PreflightChecked):
-            self._said += checklist([event])
+            self._said.append(preflight_text(event))
 
 
 def _options(build: str, app: str, wait: float = 0.0) -> Options:

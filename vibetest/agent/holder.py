@@ -92,7 +92,7 @@ class Holder:
             connection.sendall(msgspec.json.encode(reply) + b"\n")
 
     def _answer(self, request: Request, connection: socket.socket) -> Reply:
-        if request.command == "release":
+        if request.command == "release" and not self._driver.holds_another(request.device):
             self._driver.cancel.set()
         with self._turn:
             self._driver.cancel.clear()

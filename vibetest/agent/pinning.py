@@ -45,14 +45,16 @@ def device_for(agent: Agent, project: Project, wanted: str) -> DeviceSettings:
 
 
 def harmless(settings: Settings, device: DeviceSettings) -> Settings:
-    """The settings for this one device, less every opt-in to wiping its app."""
+    """The settings for this one device, less every opt-in to wiping its app, and with no
+    screenshots that nobody asked for.
+    """
     apps = {
         platform: replace(app, allow_reset=False, fresh=FreshStart.RELAUNCH)
         for platform, app in settings.apps.items()
         if platform is device.platform
     }
     device = replace(device, capabilities=_without_wiping(device.capabilities))
-    return replace(settings, apps=apps, devices={device.name: device})
+    return replace(settings, apps=apps, devices={device.name: device}, screenshots="failures")
 
 
 def _without_wiping(capabilities: dict[str, object]) -> dict[str, object]:

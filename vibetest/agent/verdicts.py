@@ -21,7 +21,7 @@ _NEXT = {
 
 
 def verdict_reply(project: Project, batch: Batch) -> Reply:
-    """Running the same build again, or only the green scenarios, never reads as a pass."""
+    """Running the same build again, or only what is green, never reads as a pass."""
     summary = f"{totals(batch)}. Run {batch.id}."
     if batch.outcome is not Outcome.PASSED:
         told = [f"Failure {n}: {explain_failure(one)}" for n, one in enumerate(_reds(batch), 1)]
@@ -31,15 +31,31 @@ def verdict_reply(project: Project, batch: Batch) -> Reply:
     if any(one.flaky for one in batch.verdicts):
         why = "The same build failed before, so the gate stays red. Next: find the cause."
         return Reply(Outcome.APP, f"FLAKY: {summary} {why}")
-    latest = Store(project.state).latest_outcomes().items()
-    if red := {file: one for file, one in latest if one.status and (project.root / file).exists()}:
-        files = at_most([f"  {file} ({outcome})" for file, outcome in red.items()], 20, "")
+    if red := _still_red(project):
+        told = at_most([f"  {where} ({outcome})" for where, outcome in red.items()], 20, "")
         heading = f"NOT GREEN: {summary} But these failed when they last ran. Next: run them."
-        return Reply(overall(red.values()), "\n".join([heading, *files]))
+        return Reply(overall(red.values()), "\n".join([heading, *told]))
     ran = len({one.started.file for one in batch.verdicts})
     share = f"It covered {ran} of the project's {len(project.scenario_files())} scenarios."
     drafts = " Drafts never count in the gate." if any(one.draft for one in batch.verdicts) else ""
     return Reply(Outcome.PASSED, f"PASSED: {summary} {share}{drafts}")
+
+
+def _still_red(project: Project) -> dict[str, Outcome]:
+    """A defect that one device has shown stands until that device passes."""
+    store = Store(project.state)
+    red = {(file, ""): one for file, one in store.latest_outcomes().items() if one.status}
+    judged = "SELECT file, device, outcome FROM last WHERE outcome IN ('passed', 'app')"
+    rows = store.query(f"{judged} ORDER BY batch, outcome DESC")
+    for (file, device), outcome in {(file, device): one for file, device, one in rows}.items():
+        if outcome == Outcome.APP and device in project.settings.devices:
+            red.pop((file, ""), None)
+            red[file, device] = Outcome.APP
+    return {
+        " on ".join(filter(None, where)): outcome
+        for where, outcome in red.items()
+        if (project.root / where[0]).exists()
+    }
 
 
 def failure_numbered(batch: Batch, number: int) -> Verdict:

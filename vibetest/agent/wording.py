@@ -1,14 +1,15 @@
 """Screens, steps and checklists in few words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import zip_longest
 
-from vibetest.evidence.rules import outcome_of
-from vibetest.evidence.wording import WHOSE
 from vibetest.language import describe
 from vibetest.model.events import PreflightChecked, Status, StepEnded
 from vibetest.model.failures import Failure
+from vibetest.model.placeholders import PLACEHOLDER
 from vibetest.model.screen import Screen
 from vibetest.model.steps import Tap
+from vibetest.model.targets import Role
 from vibetest.screen import Entry, outline
 
 _LONGEST_TEXT = 200
@@ -22,13 +23,25 @@ def screen_text(screen: Screen) -> str:
         "The keyboard is up.": screen.keyboard,
     }
     lines = [fact for fact, holds in facts.items() if holds]
-    entries = [_entry_text(entry) for entry in outline(screen)]
+    shown = outline(screen)
+    pairs = zip_longest(shown, shown[1:])
+    entries = [
+        _entry_text(entry) for entry, after in pairs if not (after and _labels(entry, after))
+    ]
     return "\n".join(lines + (entries or ["Nothing readable shows. Try a screenshot."]))
+
+
+def _labels(entry: Entry, control: Entry) -> bool:
+    """A control's label would only repeat its name."""
+    is_text = entry.element.role is Role.TEXT and not entry.value
+    named = control.target and control.element.role is not Role.TEXT and control.target.name
+    return is_text and named == entry.element.text
 
 
 def _entry_text(entry: Entry) -> str:
     element = entry.element
     name = describe(Tap(entry.target)).partition(" ")[2] if entry.target else "(no unique name)"
+    name = PLACEHOLDER.sub(r"\\\g<0>", name)  # The app's own `<b>` is not a placeholder.
     states = {
         "disabled": not element.enabled,
         "on": element.checked is True,
@@ -47,10 +60,10 @@ def _one_line(text: str) -> str:
 
 
 def step_text(step: StepEnded) -> str:
-    status = "FAILED" if step.status is Status.FAILED else step.status
+    picture = step.screenshot if step.failure else ""
     observed = step.observed if step.check and not step.failure else ""
-    details = "; ".join(filter(None, (observed and f"observed {observed}", step.note)))
-    return f"{status}: {step.text}" + (f" ({details})" if details else "")
+    details = "; ".join(filter(None, (observed and f"observed {observed}", step.note, picture)))
+    return f"{_status(step.status)}: {step.text}" + (f" ({details})" if details else "")
 
 
 def failure_text(failure: Failure) -> str:
@@ -59,11 +72,17 @@ def failure_text(failure: Failure) -> str:
         lines += [f"  expected  {failure.expected}", f"  observed  {failure.observed}"]
     if failure.suggestions:
         lines.append(f"  On the screen: {', '.join(failure.suggestions)}")
-    return "\n".join([*lines, f"  {WHOSE[outcome_of(failure)]}."])
+    return "\n".join(lines)
 
 
-def checklist(items: Iterable[PreflightChecked]) -> list[str]:
-    return [f"{item.status}: {item.item}: {item.detail}".rstrip(": ") for item in items]
+def preflight_text(item: PreflightChecked) -> str:
+    """The reason for a failed item is left to the failure that follows it."""
+    detail = "" if item.status is Status.FAILED else item.detail
+    return ": ".join(filter(None, (_status(item.status), item.item, detail, item.screenshot)))
+
+
+def _status(status: Status) -> str:
+    return "FAILED" if status is Status.FAILED else status
 
 
 def at_most(lines: Sequence[str], most: int, way_out: str) -> list[str]:

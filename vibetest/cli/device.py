@@ -9,7 +9,6 @@ import click
 from vibetest.agent.client import IDLE_SECONDS, Agent
 from vibetest.cli.output import say
 
-_PORT = click.IntRange(1, 65535)
 _SHARED = [
     click.option("--agent", envvar="VIBETEST_AGENT", default="", metavar="NAME",
                  help="Who is calling. By default, the project folder's name."),
@@ -40,7 +39,7 @@ def _call(stub: Callable[[], None]) -> click.Command:
         say(reply.text)
         return reply.outcome.status
 
-    for option in _SHARED:
+    for option in reversed(_SHARED):
         stub = option(stub)
     subcommand = command.command()(stub)
     subcommand.callback = call
@@ -97,8 +96,8 @@ def logs() -> None:
 
 
 @_call
-@click.argument("port", required=False, type=_PORT)
-@click.option("--phone-port", type=_PORT, help="The port that the app asks for; 8081.")
+@click.argument("port", required=False, type=int)
+@click.option("--phone-port", type=int, help="The port that the app asks for; 8081.")
 def forward() -> None:
     """Lead the phone to your bundler's PORT, or to a free one."""
 

@@ -20,13 +20,13 @@ def command(fix: bool, as_json: bool) -> int:
     from vibetest.device.doctor import examine
     from vibetest.project import Project
 
-    devices = Project.open(Path.cwd()).settings.devices.values()
-    findings = list(examine(devices))
+    settings = Project.open(Path.cwd()).settings
+    findings = list(examine(settings))
     if fix and any(finding.fixable for finding in findings):
         version, folder = toolchain.PINNED["appium"], toolchain.private_folder()
         say(f"Installing Appium {version} and its drivers in {folder}, with npm.", err=True)
         toolchain.install_pinned()
-        findings = list(examine(devices))
+        findings = list(examine(settings))
     if as_json:
         say_json(findings)
     else:

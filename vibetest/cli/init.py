@@ -24,7 +24,7 @@ _SETTINGS = "vibetest.yaml"
 @click.option("--serial", help="The phone, where several are attached.")
 @click.option("--platform", type=click.Choice(["android", "ios"]), help="With no phone attached.")
 @click.option("--url", help="Test this web app in Chrome, not a phone's app.")
-@click.option("--agent", is_flag=True, help="Write a coding agent's skill file, too.")
+@click.option("--agent", is_flag=True, help="Write a coding agent's skill file.")
 def command(
     path: Path,
     app: str | None,
@@ -38,23 +38,22 @@ def command(
 
     if url and (app or serial or platform):
         raise click.UsageError("--url can't go with --app, --serial or --platform.")
-    root = Project.open(path).root if agent and path.exists() else path.resolve()
-    if not (root / _SETTINGS).exists():
+    if url or app or serial or platform or not agent:
+        if (path / _SETTINGS).exists():
+            advice = "Edit it by hand. `vibetest init --agent` adds only the agent's files."
+            raise InvalidInput(Fault("this project is set up already", Place(_SETTINGS), advice))
         if url:
             settings = first_settings(Platform.WEB, url)
         else:
             settings = _for_a_phone(
                 app or "", serial or "", Platform(platform) if platform else None
             )
-        Project.create(root, settings)
+        Project.create(path, settings)
         [(kind, named)] = settings.apps.items()
         say(f"Wrote {path / _SETTINGS} for the {kind} app {named.id}.")
-        say("Next: `vibetest` opens the editor, and `vibetest doctor --fix` readies the tools.")
-    elif not agent or url or app or serial or platform:
-        advice = "Edit it by hand. `vibetest init --agent` adds only the agent's files."
-        raise InvalidInput(Fault("this project is set up already", Place(_SETTINGS), advice))
+        say("Next: `vibetest doctor --fix` readies the tools, and `vibetest` opens the editor.")
     if agent:
-        _equip_agent(root)
+        _equip_agent(Project.open(path, strict=False).root)
     return 0
 
 
@@ -106,5 +105,7 @@ def _equip_agent(root: Path) -> None:
     from vibetest.agent.skill import SKILL, mcp_settings, write_skill
 
     say(f"Wrote {SKILL}." if write_skill(root) else f"Kept {SKILL} as it is.")
+    if not (root / _SETTINGS).exists():
+        say(f"There is no {_SETTINGS} yet: `vibetest init` writes one.")
     say("Add this to your agent's MCP settings, such as .mcp.json:")
     say(json.dumps(mcp_settings(root), indent=2))

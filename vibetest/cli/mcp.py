@@ -1,6 +1,7 @@
 """`vibetest mcp`: the agents' tools, over standard input and output."""
 
 import os
+import shutil
 from pathlib import Path
 
 import click
@@ -16,6 +17,9 @@ def command(path: Path, name: str | None) -> int:
     from vibetest.agent.mcp_server import serve
 
     os.chdir(path)
-    name = os.environ["VIBETEST_AGENT"] = name or f"mcp-{os.getpid()}"
-    serve(Agent(Agent.here().root, name, owner=os.getpid()))
+    agent = Agent(Agent.here().root, name or f"mcp-{os.getpid()}", owner=os.getpid())
+    os.environ["VIBETEST_AGENT"] = agent.name
+    serve(agent)
+    if not name:
+        shutil.rmtree(agent.file(""), ignore_errors=True)
     return 0

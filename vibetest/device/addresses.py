@@ -1,11 +1,36 @@
 """Which phone a device's settings point at, and where it is."""
 
+import os
 from ipaddress import ip_address
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
+from msgspec.structs import replace
+
+from vibetest.model.failures import Failed, FailureType
+from vibetest.model.placeholders import fill, names_in
 from vibetest.model.platforms import Platform
-from vibetest.model.settings import DeviceSettings
+from vibetest.model.settings import DeviceSettings, Settings
+
+
+def with_values(settings: Settings, device: DeviceSettings) -> DeviceSettings:
+    """With the placeholders in `server` and `capabilities` filled, such as a farm's password."""
+    variables = settings.environment | settings.secrets
+    values = settings.variables | device.variables
+    values |= {name: value for name, key in variables.items() if (value := os.environ.get(key))}
+
+    def filled(given: Any, values: dict[str, str]) -> Any:
+        if isinstance(given, dict):
+            return {name: filled(value, values) for name, value in given.items()}
+        if unset := [name for name in names_in(given) if name in variables and name not in values]:
+            message = f"{device.name} needs {variables[unset[0]]} in the environment."
+            raise Failed.of(FailureType.DEVICE_UNREACHABLE, message)
+        return fill(given, values)
+
+    login, at, place = device.server.rpartition("@")
+    quoted = {name: quote(value, safe="") for name, value in values.items()}
+    server = filled(login, quoted) + at + filled(place, values)
+    return replace(device, server=server, capabilities=filled(device.capabilities, values))
 
 
 def capability(device: DeviceSettings, name: str) -> Any:

@@ -9,7 +9,14 @@ from typing import Any
 from msgspec import structs
 
 from vibetest.device import discover
-from vibetest.device.addresses import capability, is_local, lease_key, needs_discovery, serial_of
+from vibetest.device.addresses import (
+    capability,
+    is_local,
+    lease_key,
+    needs_discovery,
+    serial_of,
+    with_values,
+)
 from vibetest.device.forwarding import restore_forwards
 from vibetest.device.home import file_name, home
 from vibetest.device.leases import lease, lease_file
@@ -42,6 +49,7 @@ def connect(
     if not (app := settings.apps.get(device.platform)):
         message = f"vibetest.yaml names no {device.platform} app for {device.name}, under `app:`."
         raise Failed.of(FailureType.APP_NOT_INSTALLED, message)
+    device = with_values(settings, device)
     with ExitStack() as undo:
         phone = attached_phone(device)
         device = structs.replace(device, serial=phone.serial if phone else serial_of(device))
@@ -64,7 +72,8 @@ def connect(
                 notify(f"Starting Appium for {phone or device.name}.")
                 server = own_server(device.platform, log, lease_file(key, ".server"), cancelled)
                 url = undo.enter_context(server)
-            endpoint = Endpoint(url, _local_capabilities(device, phone), cancelled=cancelled)
+            ports = _local_capabilities(device, phone, settings.video)
+            endpoint = Endpoint(url, ports, cancelled=cancelled)
             opened = open_phone(device, app, endpoint)
             log.open = False
         undo.callback(opened.close)
@@ -94,7 +103,9 @@ def attached_phone(device: DeviceSettings) -> discover.Phone | None:
     return discover.choose(phones, serial, device.platform)
 
 
-def _local_capabilities(device: DeviceSettings, phone: discover.Phone | None) -> dict[str, Any]:
+def _local_capabilities(
+    device: DeviceSettings, phone: discover.Phone | None, video: bool
+) -> dict[str, Any]:
     """Ports of the session's own, so that sessions on this computer never meet."""
     if not is_local(device) or capability(device, "webDriverAgentUrl"):
         return {}
@@ -106,9 +117,13 @@ def _local_capabilities(device: DeviceSettings, phone: discover.Phone | None) ->
         if (adb_port := os.environ.get("ANDROID_ADB_SERVER_PORT", "")).isdigit():
             wanted["adbPort"] = int(adb_port)
     else:
-        wanted = {"wdaLocalPort": agent_port, "mjpegServerPort": video_port}
+        wanted = {"wdaLocalPort": agent_port}
+        simulator = phone and phone.hardware is Hardware.EMULATOR
+        # Once this port is named, failing to forward it to a real iPhone fails the session.
+        if video or simulator:
+            wanted["mjpegServerPort"] = video_port
         if phone:
             wanted["derivedDataPath"] = str(home() / "wda" / file_name(phone.serial))
-        if phone and phone.hardware is Hardware.EMULATOR:
+        if simulator:
             wanted["wdaBindingIP"] = LOOPBACK
     return {f"appium:{name}": value for name, value in wanted.items()}

@@ -2,17 +2,18 @@
 
 import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from vibetest.device import toolchain
+from vibetest.device.addresses import with_values
 from vibetest.device.programs import ADB_ADVICE, android_sdk, find_adb, output_of
 from vibetest.device.web.driver import BROWSER_ADVICE, find_browser
 from vibetest.model.events import Status
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
-from vibetest.model.settings import DeviceSettings
+from vibetest.model.settings import DeviceSettings, Settings
 
 
 class Finding(Struct, frozen=True):
@@ -23,9 +24,9 @@ class Finding(Struct, frozen=True):
     """Installing the pinned Appium mends it."""
 
 
-def examine(devices: Collection[DeviceSettings]) -> Iterator[Finding]:
+def examine(settings: Settings) -> Iterator[Finding]:
     """With no devices, as outside a project, it checks for whichever phones this computer runs."""
-    if not devices:
+    if not (devices := list(settings.devices.values())):
         platforms = [Platform.ANDROID, *([Platform.IOS] if shutil.which("xcrun") else [])]
         devices = [DeviceSettings(platform, platform) for platform in platforms]
     ours = [device for device in devices if not (device.server or device.provider)]
@@ -36,7 +37,7 @@ def examine(devices: Collection[DeviceSettings]) -> Iterator[Finding]:
     if Platform.ANDROID in phones:
         yield from _android_tools()
     for device in devices:
-        yield _device(device)
+        yield _device(settings, device)
 
 
 def satisfies(version: str, wanted: str) -> bool:
@@ -92,10 +93,10 @@ def _android_tools() -> Iterator[Finding]:
         yield Finding("Android build-tools", Status.NOTED, f"Not in {sdk}. {advice}")
 
 
-def _device(device: DeviceSettings) -> Finding:
+def _device(settings: Settings, device: DeviceSettings) -> Finding:
     item = f"device {device.name}"
     try:
-        return Finding(item, Status.PASSED, _readiness(device))
+        return Finding(item, Status.PASSED, _readiness(with_values(settings, device)))
     except Failed as error:
         return Finding(item, Status.FAILED, str(error))
 
