@@ -29,6 +29,11 @@ def fill(value: T, values: Mapping[str, str]) -> T:
     return _map_text(value, lambda text: PLACEHOLDER.sub(replace, text))
 
 
+def literal(value: T) -> T:
+    """An app's own words, written so that `fill` gives them back."""
+    return _map_text(value, lambda text: text.replace("<", "\\<"))
+
+
 def names_in(value: object) -> list[str]:
     """The keys of the placeholders in a text, a step or any part of one, in order."""
     found: dict[str, None] = {}
