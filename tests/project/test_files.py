@@ -5,7 +5,7 @@ import codecs
 import pytest
 from msgspec.structs import replace
 
-from tests.project.support import ADA, FILE, found, make, put, review, scenario, seal, texts
+from tests.project.support import ADA, FILE, found, make, put, review, scenario, texts
 from vibetest.model.faults import InvalidInput
 from vibetest.project import Conflict, Document, Project, Spot, Unfinished, answered
 
@@ -160,16 +160,11 @@ def test_deleting_can_be_undone(tmp_path):
         project.restore(FILE, b"")
 
 
-def test_the_list_tells_how_each_file_stands(tmp_path):
-    files = {
-        "scenarios/a.yaml": "[",
-        "scenarios/b.yml": scenario("Tap A"),
-        "scenarios/c/d.yaml": scenario(),
-    }
-    project = make(tmp_path, files=files)
-    seal(project)
-    standings = [entry.standing for entry in project.entries(project.scenario_files())]
-    assert standings == ["broken", "unfinished", "unsealed", "sealed"]
+def test_files_are_listed_unread_and_loaded_where_they_can_be(tmp_path):
+    project = make(tmp_path, files={"scenarios/a.yaml": "[", "scenarios/c/d.yml": scenario()})
+    files = project.scenario_files()
+    assert [file.stem for file in files] == ["a", "d", "deal"]
+    assert [one.file for one in project.entries(files)] == ["scenarios/c/d.yml", FILE]
 
 
 def test_selecting_by_path_tag_and_name(tmp_path):

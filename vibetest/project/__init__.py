@@ -10,14 +10,12 @@ from vibetest.project.review import Review
 from vibetest.project.saving import Conflict
 from vibetest.project.sealing import answered, editable
 from vibetest.project.state import Unfinished
-from vibetest.project.survey import Entry
 
 __all__ = [
     "Answer",
     "Change",
     "Conflict",
     "Document",
-    "Entry",
     "Project",
     "Requirement",
     "Review",

@@ -49,10 +49,9 @@ class Folder:
 
     def name_of(self, path: Path | str) -> str:
         """The name of an absolute path, or of one given from the root."""
-        given = self.root / path
-        named = Path(os.path.realpath(given.parent), given.name)
-        if given.name == ".." or not named.is_relative_to(self.root):
-            named = Path(os.path.realpath(given))
+        named = self.root / path
+        if ".." in named.parts or not named.is_relative_to(self.root):
+            named = Path(os.path.realpath(named))
         if not named.is_relative_to(self.root):
             advice = f"The project is {self.root}. Work on one project at a time."
             raise refusal(f"{path} is outside the project", Place(), advice)

@@ -14,7 +14,7 @@ from vibetest.model.settings import Settings
 from vibetest.project import rules
 from vibetest.project.answers import Answer
 from vibetest.project.authority import DEMO, Sealer, find_signers, person
-from vibetest.project.document import Document, Spot, Written
+from vibetest.project.document import Document, Written
 from vibetest.project.expansion import Expansion
 from vibetest.project.folder import YAML_SUFFIXES, Folder, refusal
 from vibetest.project.library import FLOWS, SCENARIOS, Library
@@ -26,7 +26,7 @@ from vibetest.project.settings_file import SETTINGS, load_settings
 from vibetest.project.signing import Signers
 from vibetest.project.splice import splice
 from vibetest.project.state import State
-from vibetest.project.survey import Entry, entries, requirements, select
+from vibetest.project.survey import entries, requirements, select
 from vibetest.project.yaml_file import Text
 
 File = Path | str
@@ -98,8 +98,8 @@ class Project:
         """Scenarios under any of the paths, with any of the tags, and with any of the names."""
         return [self.root / name for name in select(self.library(), paths, tags, names)]
 
-    def entries(self, files: Iterable[File]) -> Iterator[Entry]:
-        """What a list shows of each file."""
+    def entries(self, files: Iterable[File]) -> Iterator[Document]:
+        """The documents of those files that can be loaded."""
         return entries(self.library(), map(self.folder.name_of, files))
 
     def requirements(self) -> list[Requirement]:
@@ -174,9 +174,6 @@ class Project:
         written = Written.read(name, document.rendered(), document.flow)
         edited = structs.replace(written.document, original=document.original)
         return Review(structs.replace(written, document=edited), self.library(), {})
-
-    def spot(self, document: Document, place: Place) -> Spot | None:
-        return Written.read(document.file, document.rendered(), document.flow).spot(place)
 
     def changed_on_disk(self, document: Document) -> bool:
         try:

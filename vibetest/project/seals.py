@@ -15,10 +15,11 @@ from vibetest.project.signing import Signers
 
 VERSION = "1"
 _SHORT = 8
+_CANONICAL = json.JSONEncoder(separators=(",", ":"), sort_keys=True)
 
 
 def digest(value: object) -> str:
-    data = json.dumps(value, separators=(",", ":"), sort_keys=True).encode()
+    data = _CANONICAL.encode(value).encode()
     return base64.b32encode(hashlib.sha256(data).digest()[:20]).decode().lower()
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from vibetest.model.faults import InvalidInput, Place
 from vibetest.model.placeholders import name_key
@@ -13,33 +12,15 @@ from vibetest.project.document import Document
 from vibetest.project.folder import YAML_SUFFIXES, refusal
 from vibetest.project.library import Library, is_document
 from vibetest.project.requirements import MARKDOWN, Requirement
-from vibetest.project.review import Review
 from vibetest.project.settings_file import SETTINGS
 from vibetest.project.yaml_file import did_you_mean
 
 
-class Entry(Struct, frozen=True):
-    file: str
-    standing: Literal["sealed", "unsealed", "unfinished", "broken"]
-    """Unfinished lacks something; broken can't be loaded."""
-    name: str = ""
-    tags: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()
-
-
-def entries(library: Library, names: Iterable[str]) -> Iterator[Entry]:
-    flows: dict[str, Review] = {}
+def entries(library: Library, names: Iterable[str]) -> Iterator[Document]:
     for name in names:
-        try:
-            review = Review(library.read(name), library, flows)
-        except InvalidInput:
-            yield Entry(name, "broken")
-            continue
-        facts = review.document.name, review.document.tags, review.document.sources
-        if review.lacks:
-            yield Entry(name, "broken" if review.written.faults else "unfinished", *facts)
-        else:
-            yield Entry(name, "unsealed" if review.unsealed else "sealed", *facts)
+        with suppress(InvalidInput):
+            if not (written := library.read(name)).faults:
+                yield written.document
 
 
 def select(
@@ -51,7 +32,7 @@ def select(
     tags, names = [_tag(tag) for tag in tags], [name_key(name) for name in names]
     if not (tags or names):
         return chosen
-    read = {name: document for name in chosen if (document := _sound(library, name))}
+    read = {document.file: document for document in entries(library, chosen)}
     tagged = {name: set(map(_tag, document.tags)) for name, document in read.items()}
     titled = {name: name_key(document.name) for name, document in read.items()}
     if len(read) == len(chosen):
@@ -74,13 +55,6 @@ def select(
 
 def _tag(tag: str) -> str:
     return name_key(tag).removeprefix("@")
-
-
-def _sound(library: Library, name: str) -> Document | None:
-    with suppress(InvalidInput):
-        if not (written := library.read(name)).faults:
-            return written.document
-    return None
 
 
 def _under(library: Library, path: Path) -> list[str]:
