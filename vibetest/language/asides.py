@@ -47,7 +47,7 @@ def check_place(words: list[Token]) -> None:
     guard, last = guards(), words[-1].key
     if not is_place(words):
         raise Misfit
-    alone = last in ("screen", "menu", "list", "top", "bottom", "toolbar", *guard.overlays)
+    alone = last in guard.lone_places or last in guard.overlays
     if len(words) > _MOST_PLACE_WORDS or (len(words) == 1 and not alone):
         raise Misfit
     for word in words:

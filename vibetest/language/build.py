@@ -9,7 +9,7 @@ from vibetest.language.names import is_capitalised
 from vibetest.language.parts import Reading
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
 from vibetest.language.rules import BUILDERS
-from vibetest.language.tails import apply_tail
+from vibetest.language.tails import apply_tail, last_target
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards, synonyms
 from vibetest.model import checks as c
@@ -22,6 +22,8 @@ MOST_CLAUSE_TOKENS = 48
 class Built(Struct):
     steps: list[s.Step]
     spans: list[Span]
+    topic: Target | None = None
+    """What a later "it" stands for. Nothing, after a purpose, which may name something else."""
 
 
 def build(text: str, words: list[Token], keyword: str, previous: Target | None) -> Built:
@@ -72,7 +74,8 @@ def _build(clause: Clause) -> Built:
     for extra in clause.reading.extras:
         steps = apply_tail(clause, extra, steps, checks)
     clause.mark_keywords()
-    return Built(steps, clause.spans)
+    purpose = any(extra.rule == "purpose" for extra in clause.reading.extras)
+    return Built(steps, clause.spans, None if purpose else last_target(steps) or clause.previous)
 
 
 def _check_persona(clause: Clause) -> None:

@@ -108,6 +108,7 @@ class Clause:
         pieces, separators = lists.split(words)
         if ">" in separators and use is Use.TOUCH:
             pieces, separators = lists.split(words, frozenset({">"}))
+            lists.check_path(pieces)
         elif not (plural or "then" in separators or lists.each_is_closed(pieces)):
             return [self.named(use)]
         if not all(pieces) or not separators <= {",", *joins.split()}:

@@ -5,7 +5,7 @@ import re
 from vibetest.language.describe_plain import plain_line
 from vibetest.language.parse import parse_line
 from vibetest.language.tokens import quote
-from vibetest.language.values import stands_unquoted
+from vibetest.language.values import is_state, stands_unquoted
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.placeholders import PLACEHOLDER, name_key
@@ -157,9 +157,12 @@ class _Writer:
                 return f"I {should} see {self.name(target)}"
             case c.HasValue(target, comparison, expected, upper, tolerance):
                 margin = f" within {tolerance.text}" if tolerance else ""
-                line = (
-                    f"{self.name(target)} {should} {comparison} {_range(expected, upper)}{margin}"
+                verb = (
+                    "say"
+                    if comparison == "be" and target.role and is_state(expected.text)
+                    else comparison
                 )
+                line = f"{self.name(target)} {should} {verb} {_range(expected, upper)}{margin}"
                 return _sentence(line)
             case c.HasState(target, state):
                 switch = state is c.State.ENABLED and target.role in (Role.SWITCH, Role.CHECKBOX)

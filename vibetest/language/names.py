@@ -9,6 +9,7 @@ from vibetest.language.words import guards
 _MOST_WORDS = 8
 _MOST_LOWER_CASE_WORDS = 4
 _MARKS = frozenset(",;>.")
+_ENDS_A_NAME = frozenset({"popup", "dialog", "tab", "option", "row", "screen", "header", "item"})
 _CHOICES = frozenset({"or", "/", "before", "after", "times"})
 
 
@@ -26,6 +27,10 @@ class Use(Enum):
     @property
     def expected(self) -> bool:
         return self is Use.SEEN or self is Use.ABSENT
+
+    @property
+    def checked(self) -> bool:
+        return self.expected or self is Use.SUBJECT
 
 
 def is_prose(token: Token) -> bool:
@@ -56,6 +61,9 @@ def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = Fals
         if word.inset:
             advice = "Put the whole name in one pair of quotes, and each step on its own line."
             raise Unclear("There are more words here than a name.", words[0].start, advice)
+        if word.text[0] == "{":
+            advice = "Write the name that is on the screen. A placeholder is written <name>."
+            raise Unclear(f"“{word.text}” isn't a name.", word.start, advice)
         if word.text in guard.vague:
             raise vague(text, words)
         if word.text in guard.joints or word.key in _MARKS or _joins(words, index, use):
@@ -64,6 +72,8 @@ def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = Fals
         raise needs_quotes(text, words, "This is too long for a name without quotes.")
     if is_prose(words[0]) or (len(words) > 2 and all(word.text.islower() for word in words)):
         _check_description(text, words, use, has_role)
+    if use.checked and not has_role and any(word.text in guard.internals for word in words):
+        raise vague(text, words)
     if use.expected and not has_role:
         last = words[-1]
         if last.text in guard.unlabelled or _is_sentence_case(text, words):
@@ -76,7 +86,8 @@ def _is_sentence_case(text: str, words: list[Token]) -> bool:
     if len(words) == 1:
         opens = first.key == "keyboard" or lead_in(text)[0] == first.start
         return opens and first.key in guard.unlabelled
-    return first.key in guard.vague and is_prose(words[1]) and lead_in(text)[0] == first.start
+    describes = first.key == "all" or (first.key in guard.vague and is_prose(words[1]))
+    return describes and lead_in(text)[0] == first.start
 
 
 def _joins(words: list[Token], index: int, use: Use) -> bool:
@@ -84,10 +95,10 @@ def _joins(words: list[Token], index: int, use: Use) -> bool:
     word, guard = words[index].text, guards()
     if word in _CHOICES:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
-    if (word in guard.controls or word in ("popup", "dialog", "tab", "option")) and index + 1 < len(
-        words
-    ):
+    if index + 1 < len(words) and (word in guard.controls or word in _ENDS_A_NAME):
         return words[index + 1].text in guard.prepositions
+    if word in ("in", "on", "from", "inside") and use.expected and 0 < index < len(words) - 1:
+        return use is Use.ABSENT or not words[index - 1].text.isalpha()
     if word == "with" and use.expected:
         return index + 1 < len(words) and is_prose(words[index + 1])
     if word == "(":
@@ -106,7 +117,7 @@ def _check_description(text: str, words: list[Token], use: Use, has_role: bool) 
     keys = {word.text for word in words}
     unnamed = (
         len(words) > _MOST_LOWER_CASE_WORDS
-        or not keys.isdisjoint(("a", "an", "the"))
+        or not (keys.isdisjoint(("a", "an", "the")) or (has_role and words[0].text in guard.verbs))
         or (words[0].text in guard.prepositions and len(words) > 1)
     )
     if not has_role and not unnamed:

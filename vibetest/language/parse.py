@@ -101,7 +101,8 @@ def _is_stress(word: Token, words: list[Token]) -> bool:
     """`should be **disabled**` stresses a word of the grammar; `Tap **Save**` quotes a name."""
     before = words[words.index(word) - 1].key if word is not words[0] else ""
     follows_verb = before in ("is", "are", "be", "should", "must", "not", "does")
-    return follows_verb and bool(_STRESSED.fullmatch(word.text.lower()))
+    introduces = word.text.endswith(":") and word is not words[-1] and before in ("enter", "select")
+    return introduces or (follows_verb and bool(_STRESSED.fullmatch(word.text.lower())))
 
 
 def _unstressed(text: str, words: list[Token]) -> str:

@@ -50,8 +50,12 @@ class Phrase:
             if self.name[0].kind == NUMBER:
                 return words[0].text == "button"
             if is_prose(self.name[0]):
-                return words[0].text in guards().controls and not self.article
+                return words[0].text in guards().controls and (
+                    words[0].text == "button" or not self.article
+                )
             return not capital and bool(self.article or "ROLE" in self.parts)
+        if self.tells_sort(words):
+            return True
         if "ROLE" in self.parts:
             if self.article or words[-1].key in guards().controls:
                 return True
@@ -68,6 +72,13 @@ class Phrase:
         if not introduced and not (self.use.expected and words[-1].key in guards().shown_as):
             return False
         return not (capital or is_prose(self.name[0]) or self.name[0].kind == NUMBER)
+
+    def tells_sort(self, words: list[Token]) -> bool:
+        """`Books category` and `the weather card`, but not `Add category` or `the gift Card`."""
+        guard, opener, noun = guards(), self.name[0], words[-1]
+        if opener.key in guard.verbs or opener.key in guard.modifiers or opener.kind == NUMBER:
+            return False
+        return noun.key in guard.sorts or (self.article == "the" and noun.text in guard.holders)
 
     def ordinal(self) -> int | None:
         if "ORDINAL" in self.parts:

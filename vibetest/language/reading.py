@@ -75,7 +75,9 @@ def _name(target: Target) -> str:
     """The likeliest name. `first name` and `Open in Browser` are more often labels than not."""
     anchor = target.anchor
     bare_anchor = anchor and not (anchor.quoted or anchor.role or anchor.longer)
-    if target.ordinal or (target.relation is Relation.IN and bare_anchor and not target.role):
+    if (target.ordinal and target.name) or (
+        target.relation is Relation.IN and bare_anchor and not target.role
+    ):
         whole = [one for one in target.longer if not (one.ordinal or one.anchor)]
         return whole[-1].name if whole else target.name
     return target.name

@@ -9,7 +9,7 @@ from vibetest.language.flows import call_flow
 from vibetest.language.line import Span
 from vibetest.language.names import Use
 from vibetest.language.refusals import Ambiguous, Misfit, NotAStep, Unclear
-from vibetest.language.tails import conditional, last_target
+from vibetest.language.tails import conditional
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards
 from vibetest.model import steps as s
@@ -41,7 +41,7 @@ class Sentence:
             if whole := self._whole(left, words, previous):
                 return whole
             try:
-                right = self.read(words[end:], last_target(left.steps) or previous, depth)
+                right = self.read(words[end:], left.topic, depth)
             except Ambiguous:
                 raise
             except Misfit as misfit:

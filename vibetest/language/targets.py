@@ -8,7 +8,7 @@ from vibetest.language.names import Use, check_name, is_capitalised, is_prose, n
 from vibetest.language.parts import Reading
 from vibetest.language.phrase import LOOSE_ROLES, Phrase
 from vibetest.language.refusals import Misfit, Unclear
-from vibetest.language.tokens import Token, lead_in, written
+from vibetest.language.tokens import NUMBER, Token, lead_in, written
 from vibetest.language.words import guards, synonyms
 from vibetest.model.targets import Relation, Role, Target
 
@@ -143,8 +143,12 @@ def _check_unquoted(phrase: Phrase, ordinal: int | None) -> None:
     if phrase.rule == "labelled" and is_capitalised(phrase.words[0]):
         raise Misfit
     has_role = "ROLE" in phrase.parts or bool(phrase.kinds and not is_prose(phrase.name[0]))
+    if phrase.kinds and len(phrase.name) == 1 and phrase.name[0].text in guards().unnaming:
+        raise vague(phrase.text, phrase.words)
     _check_not_generic(phrase)
     plural = has_role and phrase.words[phrase.kinds[-1].end - 1].key.endswith("s")
+    if plural and phrase.name[0].kind == NUMBER:
+        raise Misfit
     if plural and phrase.kinds[-1].meaning == "any" and is_prose(phrase.name[0]):
         raise vague(phrase.text, phrase.words)
     sure = (has_role and not plural) or phrase.use is Use.FIELD
@@ -198,6 +202,7 @@ def _near(phrase: Phrase, depth: int) -> tuple[Relation, Target]:
         return Relation(meaning), anchor.target
     if (
         not anchor.name
+        or (phrase.use.expected and not phrase.name)
         or is_prose(anchor.name[0])
         or (open_ended and anchor.article and not anchor.target.quoted)
     ):

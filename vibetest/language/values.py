@@ -6,7 +6,7 @@ from datetime import datetime
 from vibetest.language.names import Use, check_name, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
 from vibetest.language.tokens import FILLED, NUMBER, Token, quote, written
-from vibetest.language.words import NUMBER_WORDS, guards
+from vibetest.language.words import NUMBER_WORDS, guards, synonyms
 from vibetest.model.checks import Expected
 from vibetest.model.placeholders import PLACEHOLDER
 
@@ -33,6 +33,12 @@ def is_amount(text: str, words: list[Token]) -> bool:
     return bool(_AMOUNT.fullmatch(written(text, words)))
 
 
+def is_state(text: str) -> bool:
+    """Whether a text, such as "Disabled", reads like a state."""
+    words = tuple(text.lower().split())
+    return words in synonyms()["STATE"] or words in synonyms()["VISIBLE"]
+
+
 def typed(text: str, words: list[Token], field: str | None = None) -> str:
     """Text to put in. Bare words count only where they can't be a description of it."""
     if is_literal(words):
@@ -48,7 +54,8 @@ def typed(text: str, words: list[Token], field: str | None = None) -> str:
     described = keys[-1] in guard.data or keys[0] in guard.vague or keys[0] in guard.loose
     if field is None or described or keys[-1] in field.lower().split():
         raise _unquoted(value, words)
-    if len(words) > 1 and (is_prose(words[0]) or not guard.vague.isdisjoint(keys)):
+    counted = words[0].kind == NUMBER and is_prose(words[-1])
+    if len(words) > 1 and (is_prose(words[0]) or counted or not guard.vague.isdisjoint(keys)):
         raise _unquoted(value, words)
     return value
 

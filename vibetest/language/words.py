@@ -55,6 +55,13 @@ class Guards(Struct, frozen=True):
     surfaces: frozenset[str]
     not_fields: frozenset[str]
     particle_verbs: frozenset[str]
+    sorts: frozenset[str]
+    holders: frozenset[str]
+    modifiers: frozenset[str]
+    internals: frozenset[str]
+    outcomes: frozenset[str]
+    unnaming: frozenset[str]
+    lone_places: frozenset[str]
     verbs: frozenset[str]
 
 

@@ -6,12 +6,13 @@ from vibetest.language import values
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_capitalised
 from vibetest.language.refusals import Ambiguous, Misfit
-from vibetest.language.rules.verbs import check_not_text, check_subject, negated
+from vibetest.language.rules.verbs import check_field, check_not_text, check_subject, negated
 from vibetest.language.targets import inside
 from vibetest.model import checks as c
 from vibetest.model.steps import Step
 from vibetest.model.targets import Role, Target
 
+_STATEFUL = (Role.BUTTON, Role.SWITCH, Role.CHECKBOX, Role.RADIO, Role.TAB)
 _TEXTUAL = (
     c.Comparison.EQUALS,
     c.Comparison.CONTAINS,
@@ -30,11 +31,15 @@ def state(clause: Clause) -> list[Step]:
         raise Misfit
     found = clause.listed(Use.SUBJECT, plural=clause.said("BE") == "are")
     for one in found:
+        said = clause.run("STATE")[0]
+        if said.inset and not (one.target.role in _STATEFUL and said.text.islower()):
+            raise Misfit
         if word != "on":
             check_not_text(clause, "STATE", one.target)
+        if word == "empty":
+            check_field(clause, one.target, 'Check what it shows: I should see "No items".')
         if word == "enabled" and one.target.role in (Role.SWITCH, Role.CHECKBOX):
             advice = "Write on or off for its position, or tappable for whether it can be changed."
-            said = clause.run("STATE")[0]
             raise Ambiguous(f"Of a switch, “{said.text}” has two meanings.", said.start, advice)
     wanted = c.State.ENABLED if word == "tappable" else c.State(word)
     return [c.HasState(one.target, wanted, negated=denied != (word != meaning)) for one in found]
@@ -91,6 +96,9 @@ def compare(clause: Clause) -> Step:
     upper, tolerance = _amount(clause, "UPPER"), _tolerance(clause)
     denied = negated(clause) != unequal
     target = clause.target(Use.SUBJECT)
+    if target.role in _STATEFUL and "COMPARISON" not in clause and values.is_state(expected.text):
+        advice = f"For its state, write {expected.text.lower()} with no quotes. For a text, write should say."
+        raise Ambiguous("This could be a state or a text.", clause.run("VALUE")[0].start, advice)
     return c.HasValue(target, comparison, expected, upper, tolerance, negated=denied)
 
 

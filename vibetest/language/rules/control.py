@@ -6,7 +6,7 @@ from vibetest.language.asides import check_aside
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use
 from vibetest.language.refusals import Misfit
-from vibetest.language.rules.verbs import negations
+from vibetest.language.rules.verbs import check_sought, negations
 from vibetest.language.words import guards
 from vibetest.model import steps as s
 
@@ -27,16 +27,21 @@ def wait_for(clause: Clause) -> s.Step:
     if "NEVER" in clause or len(clause.parts.get("AMOUNT", ())) > 1 or negations(clause) > 1:
         raise Misfit
     said = pairwise(word.key for word in clause.run("TARGET"))
-    if any(word == "to" and (verb == "be" or verb in guards().verbs) for word, verb in said):
+    goes_on = any(extra.rule == "purpose" for extra in clause.reading.extras)
+    if any(word == "to" and (verb == "be" or verb in guards().verbs) for word, verb in said) or (
+        goes_on and "VISIBLE" not in clause
+    ):
         advice = (
             'Wait for something to show or to go: Wait for "Done", Wait for "Loading" to go away.'
         )
         raise clause.unclear("Only a name can be waited for.", "TARGET", advice)
     gone = bool(negations(clause)) != (clause.meaning("VISIBLE") == "no")
     seconds = clause.seconds("AMOUNT")
-    target = clause.target(Use.ABSENT if gone else Use.SEEN)
+    named = clause.named(Use.ABSENT if gone else Use.SEEN)
+    if "VISIBLE" not in clause:
+        check_sought(clause, named)
     clause.unmark_expected()
-    return s.WaitFor(target, gone, seconds)
+    return s.WaitFor(named.target, gone, seconds)
 
 
 @rule

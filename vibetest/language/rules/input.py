@@ -4,8 +4,9 @@ from vibetest.language import values
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, check_name, is_capitalised, is_prose
 from vibetest.language.refusals import Misfit
+from vibetest.language.rules.verbs import check_field
 from vibetest.language.tokens import written
-from vibetest.language.words import guards
+from vibetest.language.words import guards, synonyms
 from vibetest.model import steps as s
 from vibetest.model.targets import Role, Target
 
@@ -59,9 +60,8 @@ def paste(clause: Clause) -> s.Step:
 @rule
 def clear(clause: Clause) -> s.Step:
     field = _field(clause)
-    if field and not (field.quoted or field.role) and field.name.split()[-1] in guards().not_fields:
-        advice = "Clear empties a field. For anything else, write the taps that do it."
-        raise clause.unclear(f"“{field.name}” doesn't sound like a field.", "TARGET", advice)
+    if field:
+        check_field(clause, field, "Clear empties a field. For anything else, write the taps.")
     return s.Clear(field)
 
 
@@ -125,6 +125,14 @@ def pick_as(clause: Clause) -> s.Step:
     if not (values.is_literal(clause.run("VALUE")) or clause.run("TARGET")[0].text == "the"):
         raise Misfit
     return s.Pick(_option(clause), clause.target(Use.FIELD))
+
+
+@rule
+def pick_named(clause: Clause) -> s.Step:
+    """`Select size: "M"`, but not `Select the option: "M"`."""
+    if (clause.run("TARGET")[-1].key,) in synonyms()["AN_OPTION"] or clause.run("TARGET")[0].inset:
+        raise Misfit
+    return s.Pick(clause.quoted(), clause.target(Use.FIELD))
 
 
 def _option(clause: Clause) -> str:

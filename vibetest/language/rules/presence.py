@@ -5,7 +5,7 @@ from vibetest.language.asides import is_place
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_capitalised, is_prose, needs_quotes
 from vibetest.language.refusals import Misfit
-from vibetest.language.rules.verbs import check_not_text, check_subject, negated
+from vibetest.language.rules.verbs import check_not_text, check_sought, check_subject, negated
 from vibetest.language.targets import Named
 from vibetest.language.tokens import NUMBER
 from vibetest.model import checks as c
@@ -48,8 +48,8 @@ def see(clause: Clause) -> list[Step]:
     for named in found:
         if loosely_said and not (named.noun and (named.target.quoted or "_SEE" not in clause)):
             raise Misfit
-        if "_SEE" in clause and named.name and is_prose(named.name[0]) and not named.noun:
-            raise needs_quotes(clause.text, named.name, "This doesn't say what text to look for.")
+        if "_SEE" in clause or "_SHOWS" in clause:
+            check_sought(clause, named)
     return [_sighting(clause, named, absent) for named in found]
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from vibetest.language.asides import check_aside
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
@@ -23,11 +24,26 @@ def tap(clause: Clause) -> list[s.Step]:
     ):
         advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
         raise clause.unclear(f"No step can press the {name.split()[0]} button.", "TARGET", advice)
+    if clause.said("_TAP").endswith(" to") and not (found[0].noun or found[0].target.quoted):
+        raise Misfit
     chooses = clause.said("_TAP").startswith(("select", "choose", "pick"))
-    if chooses and name in guards().data and not found[0].noun and not found[0].target.quoted:
+    words = found[0].name
+    unnamed = words and is_prose(words[0]) and not guards().data.isdisjoint(name.split())
+    if chooses and unnamed and not found[0].noun:
         advice = 'Name the choice: Select "Norway" from Country.'
         raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
     return [s.Tap(one.target) for one in found]
+
+
+@rule
+def tap_for(clause: Clause) -> list[s.Step]:
+    """`Close the sheet by tapping Done`: the purpose comes first."""
+    purpose = clause.run("ASIDE")
+    if purpose[0].key not in guards().verbs or any(word.inset for word in purpose):
+        raise Misfit
+    check_aside(purpose)
+    clause.mark(purpose, "noise")
+    return [s.Tap(clause.target(Use.TOUCH))]
 
 
 @rule
@@ -48,6 +64,8 @@ def bare_path(clause: Clause) -> list[s.Step]:
             return [checks.See(target)]
     heads = [words[index + 1] for index, word in enumerate(words[:-1]) if word.key == ">"]
     if not heads or any(is_prose(word) or word.kind == NUMBER for word in (words[0], *heads)):
+        raise Misfit
+    if words[0].key in guards().verbs and words[1].key != ">":
         raise Misfit
     return [s.Tap(one.target) for one in clause.listed(Use.TOUCH, joins=">")]
 
@@ -86,6 +104,7 @@ def pinch(clause: Clause) -> s.Step:
 
 @rule
 def swipe(clause: Clause) -> s.Step:
+    _check_not_place(clause, "TARGET")
     return s.Swipe(s.Direction(clause.meaning("DIRECTION")), clause.optional(Use.TOUCH))
 
 
@@ -113,7 +132,19 @@ def scroll_to(clause: Clause) -> s.Step:
 
 
 def _container(clause: Clause) -> Target | None:
-    return clause.optional(Use.ANCHOR, "OTHER")
+    if "OTHER" not in clause:
+        return None
+    _check_not_place(clause, "OTHER")
+    named = clause.named(Use.ANCHOR, "OTHER")
+    if len(named.name) > 1 and is_prose(named.name[0]) and not (named.article or named.noun):
+        raise Misfit
+    return named.target
+
+
+def _check_not_place(clause: Clause, terminal: str) -> None:
+    """`Scroll down on the Cart screen` moves whatever is there."""
+    if "_ON" in clause and clause.said(terminal).endswith((" screen", " page")):
+        raise Misfit
 
 
 def _sought(clause: Clause) -> Target:

@@ -3,9 +3,11 @@
 from itertools import pairwise
 
 from vibetest.language.clause import Clause
-from vibetest.language.names import is_capitalised, is_prose
+from vibetest.language.names import is_capitalised, is_prose, needs_quotes
 from vibetest.language.refusals import Ambiguous, Misfit
+from vibetest.language.targets import Named
 from vibetest.language.tokens import quote, written
+from vibetest.language.words import guards
 from vibetest.model.targets import Target
 
 _HELPING = frozenset({"MODAL", "BE", "NOT", "NEVER"})
@@ -69,6 +71,19 @@ def check_subject(clause: Clause, predicate: str) -> None:
         verb = clause.said(predicate).split()[0]
         if verb.isalpha() and (not verb.endswith("s") or is_capitalised(clause.run(predicate)[0])):
             raise Misfit
+
+
+def check_sought(clause: Clause, named: Named) -> None:
+    """`I see results`, `Wait for navigation`: words in lower case, with no role, only describe."""
+    if named.name and is_prose(named.name[0]) and not named.noun:
+        raise needs_quotes(clause.text, named.name, "This doesn't say what text to look for.")
+
+
+def check_field(clause: Clause, target: Target, advice: str) -> None:
+    """Only a field can be emptied, or found empty: a cart or a history can't."""
+    last = target.name.rpartition(" ")[2]
+    if last in guards().not_fields and not (target.quoted or target.role):
+        raise clause.unclear(f"“{target.name}” doesn't sound like a field.", "TARGET", advice)
 
 
 def check_not_text(clause: Clause, predicate: str, target: Target) -> None:
