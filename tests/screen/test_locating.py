@@ -269,6 +269,12 @@ def test_on_the_web_hit_testing_decides_and_the_whole_page_counts():
     assert why("Tap the second Go", web(go(0), go(2000))) is Why.OFF_SCREEN
 
 
+def test_on_the_web_a_tap_on_bare_text_stays_on_it():
+    box = ("checkbox", (0, 0, 40, 50), {"clickable": True, "checked": False})
+    page = web(box, ("text", (40, 0, 360, 50), {"text": "Chore"}))
+    assert (point("Tap Chore", page), point("Turn on Chore", page)) == (line(0), line(0, 20))
+
+
 @both
 def test_a_list_is_named_by_its_heading_or_its_rows(phone):
     lists = [

@@ -34,7 +34,8 @@ class Rect(NamedTuple):
 
     @property
     def area(self) -> int:
-        return max(self.width, 0) * max(self.height, 0)
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if left < right and top < bottom else 0
 
     @property
     def centre(self) -> Point:

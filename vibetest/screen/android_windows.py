@@ -43,7 +43,10 @@ class Window(Struct, frozen=True):
 
 def bounds(facts: dict[str, str]) -> Rect:
     match = _BOUNDS.fullmatch(facts.get("bounds", ""))
-    return Rect(int(match[1]), int(match[2]), int(match[3]), int(match[4])) if match else NOWHERE
+    if match is None:
+        return NOWHERE
+    left, top, right, bottom = match.groups()
+    return tuple.__new__(Rect, (int(left), int(top), int(right), int(bottom)))
 
 
 def read_windows(nodes: list[Node], app: str) -> tuple[Rect, list[Window]]:

@@ -13,7 +13,7 @@ SIDEWAYS: tuple[Direction, ...] = (Direction.LEFT, Direction.RIGHT)
 
 
 def overlaps(a: Rect, b: Rect) -> bool:
-    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
+    return a.top < b.bottom and b.top < a.bottom and a.left < b.right and b.left < a.right
 
 
 def encloses(outer: Rect, inner: Rect) -> bool:

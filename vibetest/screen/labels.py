@@ -69,14 +69,11 @@ def _near(tree: Tree, element: Element, keep: Wanted) -> list[Element]:
     """What lies within a few lines of it, in the same list and on the same side of any sheet."""
     box = element.rect
     reach = _NEAR_LINES * min(box.height, tree.screen.rect.height // 10)
-    top, bottom = box.top - reach, box.bottom + reach
     scroller = tree.scroller_of(element)
     return [
         one
-        for one in tree.elements
-        if one.rect[3] > top
-        and one.rect[1] < bottom
-        and keep(one)
+        for one in tree.level_with(box.top - reach, box.bottom + reach)
+        if keep(one)
         and one.rect.area
         and one.layer == element.layer
         and not (tree.within(element, one) or tree.within(one, element))

@@ -48,11 +48,9 @@ def is_modal(tree: Tree, cover: Element) -> bool:
 
 @once_a_screen
 def _windows_and_dialogs(tree: Tree) -> list[Element]:
-    return [
-        one
-        for one in tree.elements
-        if (one.parent is None or one.role is Role.DIALOG) and one.visible and one.rect.area
-    ]
+    dialog = Role.DIALOG
+    found = (one for one in tree.elements if one.parent is None or one.role is dialog)
+    return [one for one in found if one.visible and one.rect.area]
 
 
 @once_a_screen
@@ -103,12 +101,14 @@ def _is_solid(tree: Tree, control: Element) -> bool:
 
 @once_a_screen
 def _panels(tree: Tree) -> list[Element]:
-    least = _PANEL_SHARE * tree.screen.rect.area
-    parents = {one.parent for one in tree.elements} - {None}
+    frame = tree.screen.rect
+    least = _PANEL_SHARE * frame.area
+    parents = {one.parent for one in tree.elements if one.parent is not None}
+    holders = (tree.elements[index] for index in sorted(parents))
     return [
         one
-        for one in tree.elements
-        if one.index in parents and one.visible and one.rect.clip(tree.screen.rect).area > least
+        for one in holders
+        if one.visible and one.rect.area > least and one.rect.clip(frame).area > least
     ]
 
 

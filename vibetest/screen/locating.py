@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role, Target
 from vibetest.screen.geometry import is_under
@@ -87,7 +88,9 @@ def _labels_control(tree: Tree, match: Match) -> Match:
     if match.control or match.element.role is Role.HEADING:
         return match
     box = match.element.rect
-    found = controls_for(tree, match.element, lambda one: one.role in INPUTS | TOGGLES)
+    # On the web any text may have a listener of its own, and a real label flips its own checkbox.
+    roles = INPUTS if tree.platform is Platform.WEB else INPUTS | TOGGLES
+    found = controls_for(tree, match.element, lambda one: one.role in roles)
     if len(found) != 1:
         return match
     is_title = is_under(found[0].rect, box) and abs(found[0].rect.left - box.left) > box.height

@@ -47,7 +47,7 @@ def read_nodes(source: str) -> list[Node]:
     try:
         # `uiautomator dump` prints a line after the tree, and older phones split emoji in two.
         tree = source[: source.rfind(">") + 1]
-        parser.Parse(_SURROGATE_PAIR.sub(_joined, tree), True)
+        parser.Parse(_SURROGATE_PAIR.sub(_joined, tree) if "&" in tree else tree, True)
     except (expat.ExpatError, UnicodeError) as error:
         raise unreadable(str(error)) from None
     return nodes

@@ -62,13 +62,12 @@ def read_android(nodes: list[Node], app: str) -> Screen:
 
 def _handles(nodes: list[Node]) -> list[str]:
     """By bounds, so that a handle to something that has moved finds nothing, not its neighbour."""
-    counts: dict[str, int] = {}
+    counts: dict[str | None, int] = {}
     handles = []
     for node in nodes:
         box = node.facts.get("bounds")
-        path = f'//{node.tag}[@bounds="{box}"]' if box else f"//{node.tag}"
-        counts[path] = count = counts.get(path, 0) + 1
-        handles.append(f"({path})[{count}]")
+        counts[box] = count = counts.get(box, 0) + 1
+        handles.append(f'(//*[@bounds="{box}"])[{count}]' if box else "")
     return handles
 
 
@@ -98,9 +97,9 @@ def _element(
     if role is Role.GROUP:
         role = _role_of_view(node.facts, parent, is_leaf)
         clickable |= parent is not None and parent.kind.endswith(("ListView", "GridView"))
-    elif (role is Role.SPINNER and text) or (role is Role.TEXT and label and not text):
+    elif (text and role is Role.SPINNER) or (label and not text and role is Role.TEXT):
         role = Role.IMAGE  # A progress bar that has a value, or a toolbar's icon.
-    if role is Role.TEXT and get("heading") == "true":
+    if get("heading") == "true" and role is Role.TEXT:
         role = Role.HEADING
     announces = id.endswith("/snackbar_text") or (get("live-region", "0") != "0" and not clickable)
     if announces and role in (Role.TEXT, Role.GROUP) and rect.area:
@@ -198,11 +197,6 @@ def _find_scroll_axes(elements: list[Element]) -> None:
 def _whole(display: Rect, elements: list[Element]) -> Rect:
     """The display, stretched to what is drawn where the system bars were left out of its size."""
     low, wide = display.bottom * _BARS_SHARE, display.right * _BARS_SHARE
-    boxes = [
-        one.rect
-        for one in elements
-        if one.rect.bottom > display.bottom or one.rect.right > display.right
-    ]
-    bottom = max([display.bottom, *(box.bottom for box in boxes if box.bottom <= low)])
-    right = max([display.right, *(box.right for box in boxes if box.right <= wide)])
+    bottom = max([display.bottom, *[one.rect[3] for one in elements if one.rect[3] <= low]])
+    right = max([display.right, *[one.rect[2] for one in elements if one.rect[2] <= wide]])
     return Rect(0, 0, right, bottom)

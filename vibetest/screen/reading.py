@@ -64,15 +64,17 @@ def read_value(tree: Tree, target: Target) -> Reading | Refusal:
         return readings[match.element.index]
 
     def rank(match: Match) -> tuple[int, ...]:
-        reading, (*hidden, fit) = read(match), seen(match)
+        *hidden, fit = seen(match)
+        reading = None if hidden[0] else read(match)
         return *hidden, reading.claim if reading else Claim.NONE, fit is Fit.VALUE
 
     best = narrowed(tree, target, matches, rank)
     if isinstance(best, Refusal):
         return best
+    best = best if sight(tree, best[0].element).in_play else best[:1]
     values = {reading.source.index: reading for reading in map(read, best) if reading}
     label = best[0].element
-    if len(values) > 1 and sight(tree, label).in_play:
+    if len(values) > 1:
         return ambiguous(tree, target, [one.element for one in best])
     for reading in values.values():
         return out_of_sight(tree, target, reading.source) or reading

@@ -1,7 +1,9 @@
 """A screen's structure: what holds what, and which control a piece of text belongs to."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, wraps
+from operator import attrgetter
 from typing import TypeVar, cast
 
 from vibetest.model.platforms import Platform
@@ -14,6 +16,7 @@ T = TypeVar("T")
 TOGGLES = frozenset({Role.SWITCH, Role.CHECKBOX, Role.RADIO})
 INPUTS = frozenset({Role.FIELD, Role.PICKER, Role.SLIDER})
 _CONTROLS = TOGGLES | INPUTS | {Role.BUTTON, Role.LINK, Role.TAB}
+_top = attrgetter("rect.top")
 _UNDRAWN = (Role.FIELD, Role.SLIDER, Role.IMAGE)
 
 
@@ -62,6 +65,21 @@ class Tree:
     def _spellings(self) -> list[str]:
         every = (f"{one.text}\n{one.label}\n{one.hint}" for one in self.worded)
         return [words.lower() if words.isascii() else fold(words) for words in every]
+
+    @cached_property
+    def _by_top(self) -> tuple[list[Element], list[Element]]:
+        """The elements from the top down, and apart from them those that are tall."""
+        tallest = self.screen.rect.height // 4
+        short = [one for one in self.elements if one.rect[3] - one.rect[1] <= tallest]
+        tall = [one for one in self.elements if one.rect[3] - one.rect[1] > tallest]
+        return sorted(short, key=_top), tall
+
+    def level_with(self, top: int, bottom: int) -> list[Element]:
+        """What reaches into this band of the page."""
+        short, tall = self._by_top
+        start = bisect_left(short, top - self.screen.rect.height // 4, key=_top)
+        near = short[start : bisect_left(short, bottom, key=_top)] + tall
+        return [one for one in near if one.rect[3] > top and one.rect[1] < bottom]
 
     def mentioning(self, phrase: str) -> list[Element]:
         """A quick first sieve: all that might hold the phrase."""
