@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -217,6 +218,18 @@ def test_a_named_server_is_used_with_the_devices_own_capabilities(site):
         device.do(steps.Launch())
         assert '"text":"320"' in device.source()
         device.close()
+
+
+def test_the_browser_asks_for_nothing_but_the_app(site, tmp_path):
+    site.put("<form><input type=email><input type=password></form>")
+    nowhere = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    chrome = {"goog:chromeOptions": {"args": [nowhere, f"--log-net-log={tmp_path / 'net.json'}"]}}
+    logged = DeviceSettings("chrome", Platform.WEB, capabilities=chrome)
+    device = open_browser(logged, AppSettings(site.url))
+    device.do(steps.Launch())
+    device.close()
+    hosts = set(re.findall(r'"url":"https?://([^/:"]+)', (tmp_path / "net.json").read_text()))
+    assert hosts - {"accounts.invalid"} == {"127.0.0.1"}
 
 
 def test_a_persons_own_profile_is_refused(tmp_path):
