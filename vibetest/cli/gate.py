@@ -8,12 +8,10 @@ import click
 from vibetest.cli.history import checks_option
 from vibetest.cli.live import attended, summarise
 from vibetest.cli.output import say, say_json
-from vibetest.cli.run import running_options
+from vibetest.cli.run import fresh_results, running_options
 from vibetest.evidence import Batch, Store, junit, markdown
 from vibetest.evidence.gate.decision import Decision
 from vibetest.evidence.wording import MARKS
-from vibetest.model.failures import Outcome
-from vibetest.model.faults import InvalidInput
 from vibetest.model.files import write_whole
 from vibetest.project import Project
 from vibetest.run import Options
@@ -54,18 +52,12 @@ def command(
         )
     if base == "":
         raise click.UsageError("--base is empty. Name a commit, such as origin/main.")
-    for stale in filter(None, (junit_file, markdown_file, html)):
-        stale.unlink(missing_ok=True)
     options = GateOptions(Options(**running), base, shards + more_shards, checks)
-    try:
+    with fresh_results(as_json, junit_file, markdown_file, html):
         project = Project.open(Path(), base=base)
         decision, batch = attended(
             lambda *front: run_gate(project, options, *front), as_json=as_json
         )
-    except InvalidInput as error:
-        if as_json:
-            say_json({"outcome": Outcome.INVALID, "runs": [], "faults": error.faults})
-        raise
     if junit_file:
         apart = tuple(hold.reason for hold in decision.holds if not hold.of_run)
         write_whole(junit_file, junit(batch, apart).encode())

@@ -1,7 +1,8 @@
 """`vibetest run`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ import click
 
 from vibetest.cli.live import attended, summarise
 from vibetest.cli.output import say, say_json
-from vibetest.evidence import Batch, Store, accessibility, junit, markdown
+from vibetest.evidence import Store, accessibility, junit, markdown
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import InvalidInput
 from vibetest.model.files import write_whole
@@ -50,6 +51,19 @@ def running_options(function: F) -> F:
     return function
 
 
+@contextmanager
+def fresh_results(as_json: bool, *files: Path | None) -> Iterator[None]:
+    """No earlier result is left to be read as this one's, and refused input still gives JSON."""
+    for stale in filter(None, files):
+        stale.unlink(missing_ok=True)
+    try:
+        yield
+    except InvalidInput as error:
+        if as_json:
+            say_json({"outcome": Outcome.INVALID, "runs": [], "faults": error.faults})
+        raise
+
+
 def _share(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
     if not match or not 1 <= int(match[1]) <= int(match[2]):
@@ -83,20 +97,16 @@ def command(
     **options: Any,
 ) -> int:
     """Run scenarios on devices, with a live log."""
-    for stale in filter(None, (junit_file, markdown_file)):
-        stale.unlink(missing_ok=True)
-    try:
+    with fresh_results(as_json, junit_file, markdown_file):
         project = Project.open(paths[0] if paths else Path())
         plans = project.plans(project.select(paths, tags, names), draft)
         chosen = shard(plans, *share) if share != (1, 1) else plans
         batch = attended(
             lambda *front: run_plans(project, chosen, Options(**options), *front), as_json=as_json
         )
-    except InvalidInput as error:
-        if as_json:
-            say_json({"outcome": Outcome.INVALID, "runs": [], "faults": error.faults})
-        raise
-    write_results(batch, junit_file, markdown_file)
+    for file, write in ((junit_file, junit), (markdown_file, markdown)):
+        if file:
+            write_whole(file, write(batch).encode())
     store = Store(project.state)
     if as_json:
         findings = [str(problem) for problem in accessibility.problems(store, batch)]
@@ -106,9 +116,3 @@ def command(
         if findings_line := accessibility.summary(store, batch):
             say(findings_line, fg="yellow")
     return batch.outcome.status
-
-
-def write_results(batch: Batch, junit_file: Path | None, markdown_file: Path | None) -> None:
-    for file, write in ((junit_file, junit), (markdown_file, markdown)):
-        if file:
-            write_whole(file, write(batch).encode())
