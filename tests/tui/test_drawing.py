@@ -3,7 +3,8 @@
 import pytest
 
 from tests import trees
-from vibetest.language import describe
+from vibetest.language import describe, parse_line
+from vibetest.model.placeholders import fill, names_in
 from vibetest.screen import outline, read_screen
 from vibetest.tui.inspecting.recording import check_on
 from vibetest.tui.inspecting.wireframe import Sketch
@@ -60,3 +61,10 @@ def test_a_recorded_check_never_holds_what_the_app_shows(chosen, line):
     entries = outline(screen)
     entry = next(one for one in entries if one.element.text == chosen)
     assert describe(check_on(entry, entries, screen)) == line
+
+
+def test_a_label_in_angle_brackets_is_not_recorded_as_a_placeholder():
+    screen = screen_of(trees.row(trees.text("<b>"), trees.text("7")))
+    entries = outline(screen)
+    (check,) = parse_line(describe(check_on(entries[0], entries, screen))).steps
+    assert not names_in(check) and fill(check, {}).target.name == "<b>"

@@ -149,7 +149,7 @@ async def test_requirements_show_their_coverage_and_start_a_scenario(root, phone
         for price, word in ((7, "✓ green"), (8, "✗ red")):
             phone.app.price = price
             await press(pilot, "r")
-            await until(pilot, "1 passed" if price == 7 else "1 app")
+            await until(pilot, "1 passed" if price == 7 else "1 failed (app)")
             await press(pilot, "f3")
             await until(pilot, word)
         await press(pilot, "down", "n")

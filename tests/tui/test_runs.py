@@ -28,7 +28,7 @@ async def test_a_matrix_its_failure_and_running_that_again(root, monkeypatch):
     plug_in(monkeypatch, Phone(Shop()), tablet)
     async with opened(root) as pilot:
         await write(pilot, "ra\ta\n")
-        await until(pilot, "3 passed, 1 app")
+        await until(pilot, "3 passed, 1 failed (app)")
         row = next(text for text in shown(pilot).splitlines() if text.startswith("│ Two apples"))
         assert row.split()[3:7] == ["✓", "passed", "✗", "app"]
         assert pilot.app.workspace.runs.progress.preflight
@@ -75,7 +75,7 @@ async def test_stop_ends_the_session_and_is_no_pass(root, phone):
         await press(pilot, "ctrl+r")
         await until(pilot, lambda: pilot.editor.mark_at(1))
         await press(pilot, "ctrl+c")
-        await until(pilot, "1 lab")
+        await until(pilot, "1 failed (lab)")
     assert phone.results == [False]
 
 
@@ -98,7 +98,7 @@ async def test_a_stuck_device_leaves_the_keys_working(root, phone):
         await write(pilot, "# still here\n")
         assert "# still here" in shown(pilot)
         release.set()
-        await until(pilot, "1 app")
+        await until(pilot, "1 failed (app)")
 
 
 async def test_a_hand_off_is_a_checklist(root, phone):
@@ -153,3 +153,23 @@ async def test_the_dry_run_and_the_findings_use_the_last_run(root, phone):
             await press(pilot, key)
             await until(pilot, lambda words=words: words.lower() in shown(pilot).lower())
         assert phone.requests.total() == asked
+
+
+async def test_typing_as_a_hand_off_opens_does_not_answer_it_and_its_secret_stays_hidden(
+    root, phone
+):
+    ask = '  Ask a person to "Read the text message" and take the answer as <code>\n'
+    ask += "  Type <code> into Apples\n"
+    async with opened(
+        add(root, "receipt", RECEIPT.replace("  Tap Pay", ask + "  Tap Pay"))
+    ) as pilot:
+        await press(pilot, "ctrl+r")
+        await until(pilot, "1. Read the text message")
+        await write(pilot, "Tap\n\t")
+        assert not phone.app.typed
+        await write(pilot, "731942")
+        assert "731942" not in shown(pilot)
+        await press(pilot, "enter")
+        await until(pilot, "1 passed")
+        assert phone.app.typed == {"apples": "731942"}
+        assert not any("731942" in one.text for one in pilot.app.workspace.bench.book.entries)

@@ -70,7 +70,7 @@ async def test_a_file_edited_elsewhere_is_unsealed_until_its_changed_value_is_ty
         assert not sealed(root, "two")
         await press(pilot, "ctrl+s")
         await until(pilot, ASKED)
-        await write(pilot, "15\n\n")
+        await write(pilot, "$15\n\n")
         await until(pilot, "Saved and sealed")
     assert sealed(root, "two")
 
@@ -98,7 +98,7 @@ async def test_copying_a_failing_runs_value_needs_a_reason(root, phone, requirem
     phone.app.price = 8
     async with opened(root) as pilot:
         await press(pilot, "ctrl+r")
-        await until(pilot, "1 app")
+        await until(pilot, "1 failed (app)")
         if requirement_changes:
             (root / "requirements.md").write_text(REQUIREMENTS.replace("$14", "$16"))
         await press(pilot, "f5", "enter")

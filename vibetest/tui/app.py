@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 
-from vibetest.model.faults import InvalidInput
+from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.text import printable
 from vibetest.tui.key_order import KeysInOrder
 from vibetest.tui.themes import DARK, LIGHT
@@ -79,6 +79,11 @@ class Vibetest(KeysInOrder[InvalidInput | None]):
             self.workspace = await workspace_for(self, self.path)
         except InvalidInput as refusal:
             self.exit(refusal)
+            return
+        except OSError as error:
+            self.exit(
+                InvalidInput(Fault(str(error), advice="The project's folder must be writable."))
+            )
             return
         await self.push_screen(self.workspace) if self.workspace else self.exit()
 

@@ -54,11 +54,15 @@ def item_row(item: Item, width: int) -> Content:
     return spread(width, line((f"{sign} ", style), item.name), line((note, MUTED)))
 
 
+def tag_word(tag: str) -> str:
+    return "-".join(tag.casefold().split())
+
+
 def matching(items: Sequence[Item], query: str) -> Sequence[Item]:
     """Those with every `#tag`, best match for the other words first."""
     words = query.casefold().split()
     for tag in (word[1:] for word in words if word.startswith("#")):
-        items = [item for item in items if any(one.casefold() == tag for one in item.tags)]
+        items = [item for item in items if tag in map(tag_word, item.tags)]
     if not (name := " ".join(word for word in words if not word.startswith("#"))):
         return items
     from rapidfuzz.fuzz import partial_ratio

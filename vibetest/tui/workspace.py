@@ -82,7 +82,7 @@ class Workspace(Screen[None]):
     async def leave(self) -> None:
         """Keep what is unsaved and end device work, and only then quit."""
         try:
-            self.scenarios.desk.keep()
+            self.scenarios.desk.keep(again=True)
         except OSError as error:
             words = f"Your unsaved work can't be kept: {error.strerror}."
             if await self.app.push_screen_wait(Confirm("Quit", words, "Stay", "Quit")) != "Quit":

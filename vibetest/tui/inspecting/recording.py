@@ -8,6 +8,7 @@ from textual.app import App
 
 from vibetest.model import steps
 from vibetest.model.checks import Check, Comparison, Expected, HasValue, See
+from vibetest.model.placeholders import literal
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role, Target
 from vibetest.screen import Entry, outline, value_of
@@ -30,7 +31,7 @@ async def action_on(element: Element, target: Target, app: App[Any]) -> steps.St
     if element.options:
         choices = [(line(option), option) for option in element.options]
         option = await app.push_screen_wait(Pick(f"Pick from {name}", choices))
-        return None if option is None else steps.Pick(option, target)
+        return None if option is None else steps.Pick(literal(option), target)
     if element.role is Role.SLIDER:
         value = await app.push_screen_wait(Prompt(f"Set {name}", "A number, or a share: 40%"))
         return steps.SetValue(target, value) if value else None
@@ -57,7 +58,7 @@ def names_on(screen: Screen) -> list[str]:
     """The names of controls and labels. Any other text may be what a check is about."""
     entries = outline(screen)
     return [
-        one.target.name
+        literal(one.target.name)
         for one in entries
         if one.target and not one.target.by_id and one.target.name
         if one.element.role not in PLAIN or _label_of(one, entries, screen) == one.target
@@ -82,7 +83,7 @@ def _label_of(entry: Entry, entries: Sequence[Entry], screen: Screen) -> Target 
 
 def _bare(target: Target) -> Target:
     """`describe` puts the quotes back wherever the line would read differently without them."""
-    return structs.replace(target, quoted=target.by_id)
+    return structs.replace(literal(target), quoted=target.by_id)
 
 
 def _beside(first: Entry, second: Entry) -> bool:

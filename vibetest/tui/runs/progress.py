@@ -31,9 +31,14 @@ class Progress:
         self._going: dict[int, tuple[RunStarted, list[Event]]] = {}
 
     @classmethod
-    def of(cls, batch: Batch) -> "Progress":
-        """A finished batch, whose verdicts have weighed one device against the others."""
+    def of(cls, batch: Batch, watched: "Progress | None" = None) -> "Progress":
+        """A finished batch, whose verdicts have weighed one device against the others.
+
+        Its rows and columns stay in the order that they were `watched` in.
+        """
         progress = cls()
+        if watched:
+            progress.titles, progress.devices = dict(watched.titles), dict(watched.devices)
         for check in batch.preflight():
             progress.take(check)
         for verdict in batch.verdicts:

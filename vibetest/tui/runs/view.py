@@ -155,7 +155,7 @@ class RunsView(Container):
             work = (self._bench.project, jobs, Options(), link.controls, link.listen)
             batch = await asyncio.to_thread(run_jobs, *work)
             link.flush()
-            before = await asyncio.to_thread(Progress.of, batch), batch
+            before = await asyncio.to_thread(Progress.of, batch, progress), batch
             self._announce(batch)
         finally:
             link.close()

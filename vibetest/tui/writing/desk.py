@@ -14,7 +14,7 @@ from vibetest.project.saving import on_disk
 from vibetest.tui.bench import Bench
 from vibetest.tui.inspecting.inspector import Inspector
 from vibetest.tui.inspecting.stepping import ByRow, Stepper, steps_by_row
-from vibetest.tui.look import BAD, GOOD, MUTED, WARN, fault_text
+from vibetest.tui.look import BAD, MUTED, WARN, fault_text
 from vibetest.tui.messages import Changed, RunWanted
 from vibetest.tui.tasks import reported, task
 from vibetest.tui.writing import keeping
@@ -23,7 +23,7 @@ from vibetest.tui.writing.examples import Examples
 from vibetest.tui.writing.form import Form
 from vibetest.tui.writing.handwriting import Handwriting
 from vibetest.tui.writing.layout import Layout
-from vibetest.tui.writing.reviewing import reviewed
+from vibetest.tui.writing.reviewing import reviewed, seal_standing
 from vibetest.tui.writing.saving import Saving
 
 PAUSE = 0.2
@@ -114,9 +114,10 @@ class Desk(Layout):
         keeping.discard(self._bench.project, self.file)
         self._show(keeping.new_name(), Document(), Handwriting())
 
-    def keep(self) -> None:
+    def keep(self, *, again: bool = False) -> None:
+        """`again` writes it though it hasn't changed: another editor may have taken it over."""
         project, document = self._bench.project, self.form.document
-        if document == self._kept:
+        if document == self._kept and not again:
             return
         if self.unsaved:
             keeping.keep(project, self.file, document, self.form.editor.handwriting)
@@ -254,8 +255,7 @@ class Desk(Layout):
         elif unsaved:
             standing = ("✎ not saved", WARN)
         elif review and self.form.document.file:
-            sealed = review.facts and not review.unsealed and f"● sealed by {review.facts.by}"
-            standing = (sealed, GOOD) if sealed else (f"◌ {review.unsealed[0].message}", WARN)
+            standing = seal_standing(review)
         else:
             standing = ("", MUTED)
         self.form.say_title(standing)

@@ -57,12 +57,13 @@ class Examples(Vertical):
     def open(self, text: str, handwriting: Handwriting) -> None:
         self.handwriting, self._earlier = handwriting, []
         self._field.display = False
+        self.table.cursor_coordinate = Coordinate(0, 0)
         self._show(text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._field.has_focus and not names_a_file(self.text)
 
-    def put(self, row: int, column: int, value: str, *, typed: bool) -> None:
+    def _put(self, row: int, column: int, value: str, *, typed: bool) -> None:
         if typed:
             self.handwriting.vouch([cell_key(self._cells[0][column], value)])
         self._cells[row][column] = value
@@ -116,7 +117,7 @@ class Examples(Vertical):
         """Then go on to the next cell, if that is empty."""
         event.stop()
         row, column = self.table.cursor_coordinate
-        self.put(row, column, event.value.strip(), typed=self._field.by_hand)
+        self._put(row, column, event.value.strip(), typed=self._field.by_hand)
         if row and column + 1 < len(self._cells[row]) and not self._cells[row][column + 1]:
             self.table.move_cursor(column=column + 1)
             self.action_edit()
@@ -125,7 +126,8 @@ class Examples(Vertical):
 
     def _changed(self, cursor: Coordinate | None = None) -> None:
         self._earlier.append(self.text)
-        self._show(table_text(self._cells), cursor)
+        comments = [text for text in self.text.split("\n") if text.lstrip().startswith("#")]
+        self._show("\n".join([*comments, table_text(self._cells)]), cursor)
         self.post_message(self.Changed(self.text))
 
     def _show(self, text: str, cursor: Coordinate | None = None) -> None:
@@ -133,9 +135,19 @@ class Examples(Vertical):
         cells = [] if names_a_file(text) else table_cells(text)
         width = max(map(len, cells), default=0)
         self._cells = [row + [""] * (width - len(row)) for row in cells]
+        if self.display:
+            self._draw(cursor)
+
+    def on_show(self) -> None:
+        self._draw(self.table.cursor_coordinate)
+
+    def _draw(self, cursor: Coordinate) -> None:
+        text, width = self.text, len(self._cells[0]) if self._cells else 0
         self.table.clear(columns=True).add_columns(*[""] * width)
         self.table.add_rows([Text(in_place(one) or "·") for one in row] for row in self._cells)
         self.table.fixed_rows = min(len(self._cells), 1)
         self.table.cursor_coordinate = cursor
         self._words.display = not self._cells
-        self._words.update(block(f"The rows are in {text.strip()}.") if text else hint(NO_TABLE))
+        self._words.update(
+            block(f"The rows are in {text.strip()}.") if names_a_file(text) else hint(NO_TABLE)
+        )

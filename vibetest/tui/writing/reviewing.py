@@ -5,6 +5,7 @@ from vibetest.model.faults import Fault
 from vibetest.model.placeholders import names_in
 from vibetest.project import Document, Project, Review
 from vibetest.project.cautions import lone_absences
+from vibetest.tui.look import GOOD, WARN, Mark
 
 
 def reviewed(project: Project, document: Document) -> Review:
@@ -36,3 +37,11 @@ def unsupplied(review: Review) -> list[str]:
     )
     taken = {*settings.variables, *settings.environment, *settings.secrets}
     return [name for name in names_in(tuple(steps)) if name not in taken]
+
+
+def seal_standing(review: Review) -> Mark:
+    if review.facts and not review.unsealed:
+        return f"● sealed by {review.facts.by}", GOOD
+    why = review.unsealed[0]
+    flow = f"{why.place.file} is " * (why.place.file != review.document.file)
+    return f"◌ {flow}{why.message}", WARN

@@ -102,8 +102,9 @@ class Sealing(Dialog[Confirmed | Corrected]):
         )
         way_out = f"Mend it at {answer.place}, or try again."
         if editable(self._review, answer):
-            way_out = "Type the same again to use yours, or try another."
+            way_out = "Type it again to use yours, or try another."
         problem = f"\n✗ The file doesn't say {self._differing}. {way_out}" * bool(self._differing)
+        problem += "\n  A currency or percent sign counts." * bool(self._differing)
         return block((count, MUTED), (answer.title, "bold"), (problem, BAD))
 
     def _diff(self) -> Content:

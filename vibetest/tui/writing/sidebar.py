@@ -14,7 +14,7 @@ from textual.widgets import Input
 
 from vibetest.evidence.wording import counted
 from vibetest.tui.bench import Bench
-from vibetest.tui.catalog import AT_A_TIME, Catalog, Item, item_row, matching
+from vibetest.tui.catalog import AT_A_TIME, Catalog, Item, item_row, matching, tag_word
 from vibetest.tui.look import MUTED, line
 from vibetest.tui.messages import Listed, RunWanted
 from vibetest.tui.tasks import task
@@ -87,7 +87,9 @@ class Sidebar(Vertical):
     @task
     async def action_tag(self) -> None:
         tags = Counter(tag for item in self._bench.items.values() for tag in item.tags)
-        choices = [(line(tag, (f"  {n}", MUTED)), f"#{tag} ") for tag, n in sorted(tags.items())]
+        choices = [
+            (line(tag, (f"  {n}", MUTED)), f"#{tag_word(tag)} ") for tag, n in sorted(tags.items())
+        ]
         query = await self.app.push_screen_wait(Pick("Tag", [(line("Any"), ""), *choices]))
         if query is not None:
             self._search.value, self._search.display = query, bool(query)
