@@ -1,10 +1,8 @@
 """How to tighten a check that let a defect through."""
 
-from vibetest.evidence.proof.planting import Plant
+from vibetest.evidence.proof.planting import PARTIAL, Plant
 from vibetest.evidence.proof.results import Defect
-from vibetest.model.checks import Check, Comparison, Count, HasValue
-
-_PARTIAL = (Comparison.CONTAINS, Comparison.STARTS_WITH, Comparison.ENDS_WITH)
+from vibetest.model.checks import Check, Count, HasValue
 
 
 def advice(check: Check, plant: Plant) -> str:
@@ -19,7 +17,7 @@ def advice(check: Check, plant: Plant) -> str:
     if isinstance(check, HasValue) and plant.defect is not Defect.GONE:
         if check.tolerance:
             return f'"within {check.tolerance}" is wide enough to hide this. Narrow it, or drop it.'
-        if check.comparison in _PARTIAL and not check.negated:
+        if check.comparison in PARTIAL and not check.negated:
             return 'This checks only a part. Write "should be" with the whole value.'
         return 'Many wrong values pass this. Write "should be" with the requirement\'s own.'
     if isinstance(check, Count):

@@ -22,7 +22,7 @@ from vibetest.screen.sight import shows
 from vibetest.screen.tree import INPUTS, TOGGLES, tree_of
 from vibetest.screen.words import has_digits, lines_of
 
-_PARTIAL = (c.Comparison.CONTAINS, c.Comparison.STARTS_WITH, c.Comparison.ENDS_WITH)
+PARTIAL = (c.Comparison.CONTAINS, c.Comparison.STARTS_WITH, c.Comparison.ENDS_WITH)
 _OTHER_WORDS = "Qzx"
 
 
@@ -84,12 +84,12 @@ def _on_value(
     yield Plant(Defect.GONE, [without(screen, [reading.source])])
     is_numeric = has_digits(wanted) and (not check.negated or parse_number(wanted, locale))
     if is_numeric:
-        about = wanted if check.comparison in _PARTIAL else None
+        about = wanted if check.comparison in PARTIAL else None
         for wrong in off_by_one(text, about, spare_decimal=check.tolerance is not None):
             yield reads(Defect.DIGIT, wrong)
         if flipped := sign_flipped(text, locale):
             yield reads(Defect.SIGN, flipped)
-    if check.negated and check.comparison in (c.Comparison.EQUALS, *_PARTIAL):
+    if check.negated and check.comparison in (c.Comparison.EQUALS, *PARTIAL):
         yield reads(Defect.FORBIDDEN, wanted)
     elif not check.negated and not is_numeric:
         yield reads(Defect.WORDS, _OTHER_WORDS)
@@ -141,23 +141,18 @@ def _on_state(check: c.HasState, screen: Screen) -> Iterator[Plant]:
     labelled = controls_for(tree, element, lambda one: one.role in INPUTS | TOGGLES)
     parts = [*(one for one in tree.lineage(element) if tree.within(one, control)), *labelled]
     parts += tree.inside(control)
+    # A container can make what it holds disabled or selected, so undoing either reaches up to it.
+    with_holders = [*parts, *tree.lineage(control)]
     if check.state is c.State.EMPTY:
-        flipped = changed(
-            without(screen, tree.children[element.index]),
-            [element],
-            text=_OTHER_WORDS * is_so,
-            label="" if not element.text else element.label,
-        )
+        label = element.label if element.text else ""
+        cleared = without(screen, tree.children[element.index])
+        flipped = changed(cleared, [element], text=_OTHER_WORDS if is_so else "", label=label)
     elif check.state is c.State.ENABLED:
-        flipped = changed(
-            screen, [*parts, *tree.lineage(control)] if not is_so else parts, enabled=not is_so
-        )
+        flipped = changed(screen, parts if is_so else with_holders, enabled=not is_so)
     elif check.state is c.State.FOCUSED:
         flipped = changed(screen, parts, focused=not is_so)
     else:
-        flipped = _toggled(
-            screen, element, [*parts, *tree.lineage(control)] if is_so else parts, not is_so
-        )
+        flipped = _toggled(screen, element, with_holders if is_so else parts, not is_so)
     yield Plant(Defect.STATE, [flipped])
     yield Plant(Defect.GONE, [without(screen, [control])])
 
@@ -170,7 +165,7 @@ def _toggled(screen: Screen, element: Element, parts: list[Element], on: bool) -
 
 
 def _found(screen: Screen, target: Target, locale: str) -> list[Element]:
-    """All that is the target, and the rows whose labels repeat it."""
+    """What a count or an order takes for the target."""
     tree = tree_of(screen)
     matches = sightings(tree, target, locale, whole=True) or sightings(tree, target, locale)
     return [one.subject for one in matches]

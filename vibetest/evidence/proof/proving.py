@@ -63,14 +63,14 @@ def prove(store: Store, plans: Sequence[Plan], bad_builds: Iterable[str] = ()) -
         elif reason := _unproven(one, screens):
             unproven.append(one.remark(reason))
         else:
+            idle = list(_no_effect(one, read))
+            if reason := _meant_to_stay(one, idle[0]) if idle and _survives(one, idle[0]) else "":
+                unscored.append(one.remark(reason))
             planted = [
                 *plants(one.check, screens, one.others, one.plan.locale),
                 *_misspelt(one, screens, words),
+                *(() if reason else idle),
             ]
-            for plant in _no_effect(one, read):
-                reason = _meant_to_stay(one, plant) if _survives(one, plant) else ""
-                unscored += [one.remark(reason)] if reason else []
-                planted += [] if reason else [plant]
             through = _let_through(one, planted)
             detected += len({plant.defect for plant in planted}) - len(through)
             survivors += through
@@ -99,8 +99,9 @@ def _let_through(one: Pass, planted: list[Plant]) -> list[Survivor]:
     for plant in planted:
         if plant.defect not in through and _survives(one, plant):
             remark = one.remark(": ".join(filter(None, (plant.defect, plant.what))))
-            facts = structs.astuple(remark)
-            through[plant.defect] = Survivor(*facts, plant.defect, advice(one.check, plant))  # type: ignore[call-arg]
+            through[plant.defect] = Survivor(
+                **structs.asdict(remark), defect=plant.defect, advice=advice(one.check, plant)
+            )
     return list(through.values())
 
 
