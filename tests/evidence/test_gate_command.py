@@ -237,7 +237,9 @@ def test_history_shows_the_teams_checks_beside_the_devices(team):
     team.gate("--checks", "unit.xml", on=[team.showing("$6")])
     team.gate()
     _, build, _, _, scenario = team.vibetest("history").stdout.splitlines()
-    assert all(part in build for part in ("BUILD=48", "2 passed", "1 app", "VALUE_MISMATCH"))
+    assert all(
+        part in build for part in ("BUILD=48", "2 passed", "1 failed (app)", "VALUE_MISMATCH")
+    )
     assert scenario.split() == ["scenarios/one.yaml", "✗", "app", "never"]
     again = team.vibetest("history", "--json", "--checks", "unit.xml", "--checks", "unit.xml")
     assert json.loads(again.stdout)["builds"][0]["team"]["passed"] == 4

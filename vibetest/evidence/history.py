@@ -22,7 +22,7 @@ class BuildHistory(Struct, frozen=True):
     outcome: Outcome
     team: TeamChecks | None
     devices: dict[str, str]
-    """What each one said: `5 passed, 1 app`."""
+    """What each one said: `5 passed, 1 failed (app)`."""
     failures: tuple[str, ...]
     """The types of its reds."""
     flaky: tuple[str, ...]

@@ -85,9 +85,13 @@ def totals(batch: Batch) -> str:
 
 
 def by_outcome(verdicts: Iterable[Verdict]) -> str:
-    """`5 passed, 1 app`"""
+    """`5 passed, 1 failed (app)`"""
     counts = Counter(verdict.outcome for verdict in verdicts)
-    return ", ".join(f"{counts[one]:,} {one}" for one in Outcome if counts[one]) or "nothing ran"
+    names = {one: one if one is Outcome.PASSED else f"failed ({one})" for one in Outcome}
+    return (
+        ", ".join(f"{counts[one]:,} {names[one]}" for one in Outcome if counts[one])
+        or "nothing ran"
+    )
 
 
 def explain_failure(verdict: Verdict) -> str:

@@ -114,7 +114,7 @@ class Pending:
             failure = structs.replace(failure, type=FailureType.TIMEOUT)
         if failure and failure.type is FailureType.VALUE_MISMATCH and self._same_value:
             lasted = views[-1].ended - self._since
-            failure = structs.replace(failure, message=f"{failure.message} For {lasted:.1f} s.")
+            failure = structs.replace(failure, message=f"{failure.message} Unchanged for {lasted:.1f} s.")
         up = views[-1] is self._watcher.latest
         self.result = Done(
             tuple(views),
