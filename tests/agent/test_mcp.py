@@ -103,7 +103,7 @@ async def test_no_sequence_of_tools_turns_a_red_green(rig, root):
     ]
     before = files_in(project)
     async with mcp_tools(project) as tools:
-        assert (await tools.run()).text.startswith("FAILED (app): 1 passed, 1 app")
+        assert (await tools.run()).text.startswith("FAILED (app): 1 passed, 1 failed (app)")
         for name, arguments in attempts + random.Random(7).sample(attempts, 8):
             said = await getattr(tools, name)(**arguments)
             assert not said.text.startswith(("PASSED", "Error executing")), (name, said.text)

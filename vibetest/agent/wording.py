@@ -6,7 +6,7 @@ from itertools import zip_longest
 from vibetest.language import describe
 from vibetest.model.events import PreflightChecked, Status, StepEnded
 from vibetest.model.failures import Failure
-from vibetest.model.placeholders import PLACEHOLDER
+from vibetest.model.placeholders import literal
 from vibetest.model.screen import Screen
 from vibetest.model.steps import Tap
 from vibetest.model.targets import Role
@@ -40,8 +40,8 @@ def _labels(entry: Entry, control: Entry) -> bool:
 
 def _entry_text(entry: Entry) -> str:
     element = entry.element
-    name = describe(Tap(entry.target)).partition(" ")[2] if entry.target else "(no unique name)"
-    name = PLACEHOLDER.sub(r"\\\g<0>", name)  # The app's own `<b>` is not a placeholder.
+    target = literal(entry.target)
+    name = describe(Tap(target)).partition(" ")[2] if target else "(no unique name)"
     states = {
         "disabled": not element.enabled,
         "on": element.checked is True,
