@@ -31,7 +31,7 @@ FILES = {
     | {"flows/last.yaml": "flow: Do part 15\nsteps: |\n  Tap Save\n"},
 }
 SCREENS = {
-    "entities": f'<!DOCTYPE x [<!ENTITY e0 "x">{ENTITIES}]><hierarchy><node text="&e29;"/></hierarchy>',
+    "entities": f'<!DOCTYPE x [<!ENTITY e0 "x">{ENTITIES}]><hierarchy a="&e29;"/>',
     "depth": f"<hierarchy>{NODE * 100_000}{'</node>' * 100_000}</hierarchy>",
     "web depth": '{"version": 1, "nodes": ' + "[" * 1_000_000,
 }
