@@ -2,7 +2,7 @@
 
 import pytest
 
-from vibetest.language import parse_line
+from vibetest.language import describe, parse_line
 from vibetest.model import checks as c
 from vibetest.model.checks import Comparison, Expected, State
 from vibetest.model.targets import Relation, Role, Target
@@ -72,6 +72,8 @@ MEANINGS = {
     value(FIVE, Comparison.BETWEEN, upper=NINE): ["Total should be between 5 and 9"],
     c.HasState(TOTAL, State.ENABLED): ["Total should not be disabled", "Total is clickable"],
     c.HasState(TOTAL, State.ENABLED, negated=True): ["Total should be **disabled**"],
+    c.HasState(Target("Hi", quoted=True, role=Role.SWITCH), State.ON): ['The "Hi" switch is "on"'],
+    value(Expected("on", quoted=True)): ['Total is "on"'],
     c.HasState(TOTAL, State.ON): ["Total is ON", "Total should be ticked"],
     c.HasState(TOTAL, State.ON, negated=True): ["Total is unchecked", "Total is not turned on"],
     c.HasState(TOTAL, State.SELECTED): ["Total stays selected"],
@@ -116,6 +118,12 @@ def test_a_line_means_its_check(line, check):
 )
 def test_a_negation_covers_just_what_it_stands_with(line, hi_absent, bye_absent):
     assert parse_line(line).steps == (c.See(HI, negated=hi_absent), c.See(BYE, negated=bye_absent))
+
+
+def test_a_text_that_reads_like_a_state_is_described_as_a_text():
+    steps = parse_line('The Pay button should say "disabled"').steps
+    assert isinstance(steps[0], c.HasValue)
+    assert parse_line(describe(steps[0])).steps[0].expected == Expected("disabled", quoted=True)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from vibetest.cli.output import say, say_json
-from vibetest.language import describe, parse_line, reading
+from vibetest.language import describe, other_meaning, parse_line, reading
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.failures import Failed, Failure, Outcome
@@ -42,6 +42,8 @@ def command(source: Path | None, as_json: bool) -> int:
             answer |= {"fix": error.fix} if error.fix else {}
         else:
             answer = {"steps": [reading(step) for step in line.steps]}
+            if hints := [hint for step in line.steps if (hint := other_meaning(step))]:
+                answer["advice"] = " ".join(hints)
             answer |= _try(line.steps, screen) if screen and line.steps else {}
         if as_json:
             say_json(answer)

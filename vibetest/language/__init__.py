@@ -1,5 +1,6 @@
 """English to steps and back. The grammar is loaded on the first line that is parsed."""
 
+from vibetest.language.advice import other_meaning
 from vibetest.language.completion import Completion, complete
 from vibetest.language.describe import describe
 from vibetest.language.line import Line, LineError, Span, SpanKind
@@ -17,6 +18,7 @@ __all__ = [
     "complete",
     "describe",
     "mentions",
+    "other_meaning",
     "parse_line",
     "reading",
     "rename_target",

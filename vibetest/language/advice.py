@@ -1,47 +1,62 @@
 """What to tell someone whose line can't be read."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
+from typing import Literal
 
 from msgspec.structs import astuple
 
 from vibetest.language import grammar
-from vibetest.language.words import guards
+from vibetest.language.words import FOLDER, guards
+from vibetest.model.steps import Step, Toggle
 
 _WORD = re.compile(r'"[^"]*"|“[^”]*”|<[^>]*>|([A-Za-z]{2,})')
 _MOST_MENDS = 6
 _LONGEST_MENDED = 200
-_BY_VERB = (
-    (
-        r"^(i )?check(?!.*\b(that|is|are|should)\b)",
-        'Check has two meanings. Write: Tick "Remember me", or: I should see "Remember me".',
-    ),
-    (r"\bunless\b|\bif\b|\botherwise\b", 'Conditions read: If "Rate us" appears, tap Later.'),
-    (
-        r"\b(should|must|verif\w+|check\w*|ensure|expect|assert|confirm|sees?|is|are)\b",
-        'Say what the screen must show: I should see "Order placed", or Total should be $12.50.',
-    ),
-    (r"\b(type|enter|fill|input|write)", 'Give the text and the field: Type "Ann" into Name.'),
-    (r"\b(dialog|alert|popup)", "Tap its button by name, or write: Accept the system dialog."),
-    (r"\bwait", 'Write: Wait for "Done", or Wait 2 seconds.'),
-    (
-        r"\b(scroll|swipe)",
-        'Give a direction or a name: Scroll down, Scroll to "Total", Swipe left.',
-    ),
-    (r"\b(tap|click|press|select|choose)", 'Name what is on the screen: Tap "Save".'),
-    (r"\b(open|go to|navigate)", 'Write the taps that lead there: Tap "Settings" > "About".'),
-)
-_GENERAL = "Write the taps and the typing that it takes, one to a line, or declare it as a flow."
+_QUOTED = re.compile(r'["“]([^"“”]*)["”]')
+_LONGEST_ADVISED = 300
+_ON_THE_DEVICE = {
+    r"(?:dark|night) (?:mode|theme)": "Switch the device to {theme} mode",
+    r"location(?: services)?|gps": "{grant} the location permission",
+    r"bluetooth|do not disturb|battery saver|low power mode": 'Ask a person to "Turn {way} {name}"',
+}
 
 
-def not_a_step(clause: str) -> tuple[str, str]:
-    """A message and advice for words that fit no rule."""
+@cache
+def _patterns() -> dict[str, dict[str, str]]:
+    return tomllib.loads((FOLDER / "advice.toml").read_text("utf-8"))
+
+
+def advice_for(clause: str, table: Literal["first", "otherwise"]) -> str | None:
+    """The advice of grammar/advice.toml for these words, with the writer's own names in it."""
+    clause = clause.strip().rstrip(".")[:_LONGEST_ADVISED]
+    masked = _QUOTED.sub(lambda text: f'"{"_" * len(text[1])}"', clause)
+    for pattern, advice in _patterns()[table].items():
+        if found := re.search(pattern, masked, re.IGNORECASE):
+            return advice.format(*(clause[slice(*span)] for span in found.regs))
+    return None
+
+
+def not_a_step(clause: str) -> str:
     clause = clause.strip()
     shown = clause if len(clause) <= 60 else f"{clause[:59]}…"
-    unquoted = re.sub(r'"[^"]*"', "", clause.lower())
-    advice = next((advice for verb, advice in _BY_VERB if re.search(verb, unquoted)), _GENERAL)
-    return f"“{shown}” isn't something that can be done or checked as written.", advice
+    return f"“{shown}” isn't something that can be done or checked as written."
+
+
+def other_meaning(step: Step) -> str | None:
+    """For `Turn on dark mode`, which is the app's own switch: how to write the phone's setting."""
+    if not isinstance(step, Toggle) or step.target.quoted or step.target.role:
+        return None
+    name, off = step.target.name, step.on is False
+    for pattern, line in _ON_THE_DEVICE.items():
+        if re.fullmatch(pattern, name, re.IGNORECASE):
+            theme, grant, way = ("light", "Deny", "off") if off else ("dark", "Grant", "on")
+            meant = line.format(theme=theme, grant=grant, way=way, name=name)
+            return f"This is a switch in the app. For the phone's own setting, write `{meant}`."
+    return None
 
 
 def near_misses(text: str, flows: tuple[str, ...]) -> Iterator[tuple[re.Match[str], str]]:

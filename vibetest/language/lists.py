@@ -1,9 +1,11 @@
 """Several names in one slot: `"A", "B" and "C"`, or `A > B`."""
 
+from itertools import pairwise
+
 from vibetest.language.names import is_capitalised, is_prose
 from vibetest.language.refusals import Unclear
 from vibetest.language.tokens import Token
-from vibetest.language.words import guards, synonyms
+from vibetest.language.words import guards, synonyms, verb_forms
 
 SEPARATORS = frozenset({",", "and", "or", "then", ">"})
 
@@ -38,21 +40,18 @@ def each_is_closed(pieces: list[list[Token]]) -> bool:
 def check_path(pieces: list[list[Token]]) -> None:
     """An arrow leads as often to a result, or to another kind of step, as to the next name."""
     guard = guards()
-    for piece in pieces[1:] if all(pieces) else ():
-        if piece[0].inset:
+    for before, piece in pairwise(pieces if all(pieces) else ()):
+        if len(piece) == 1 or piece[0].inset:
             continue
-        verb = piece[0].key in guard.verbs and len(piece) > 1
-        orders = verb and (is_prose(piece[0]) or piece[1].text in guard.loose)
-        tells = piece[-1].text in guard.outcomes or piece[0].key in ("nothing", "should")
-        if (
-            orders
-            or tells
-            or (len(piece) > 1 and is_prose(piece[0]) and not is_prose(pieces[0][0]))
-        ):
+        first, last = piece[0], piece[-1]
+        orders = first.key in guard.verbs and (is_prose(first) or piece[1].text in guard.loose)
+        tells = last.text in guard.outcomes or (is_prose(last) and last.text.endswith("ed"))
+        changes_style = before[0].inset or is_prose(first) > is_prose(pieces[0][0])
+        if orders or tells or changes_style:
             advice = 'Quote each name to tap: Tap "Menu" > "Help". Give a result its own line.'
             raise Unclear("This may not be a name to tap.", piece[0].start, advice)
 
 
 def opens_with_verb(piece: list[Token]) -> bool:
     named_by_role = len(piece) == 2 and (piece[1].text,) in synonyms()["ROLE"]
-    return piece[0].text in guards().verbs and not named_by_role
+    return piece[0].text in verb_forms() and not named_by_role

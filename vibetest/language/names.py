@@ -4,12 +4,16 @@ from enum import Enum, auto
 
 from vibetest.language.refusals import Unclear
 from vibetest.language.tokens import Token, lead_in, quote, written
-from vibetest.language.words import guards
+from vibetest.language.words import guards, verb_forms
 
 _MOST_WORDS = 8
 _MOST_LOWER_CASE_WORDS = 4
 _MARKS = frozenset(",;>.")
 _ENDS_A_NAME = frozenset({"popup", "dialog", "tab", "option", "row", "screen", "header", "item"})
+_PLACING = frozenset({"in", "on", "from", "inside"})
+_DASHES = frozenset("-–—")
+_OBJECTS = frozenset({"a", "an", "all", "me", "my", "your"})
+"""After a verb, these make a label: add a note, delete all."""
 _CHOICES = frozenset({"or", "/", "before", "after", "times"})
 
 
@@ -51,7 +55,7 @@ def vague(text: str, words: list[Token]) -> Unclear:
     return Unclear(
         f"“{written(text, words)}” describes something without naming it.",
         words[0].start,
-        'Write the words that are on the screen, in quotes: "Order placed".',
+        "Write its words as the screen shows them, in quotes; for an icon, its accessible name.",
     )
 
 
@@ -64,20 +68,36 @@ def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = Fals
         if word.text[0] == "{":
             advice = "Write the name that is on the screen. A placeholder is written <name>."
             raise Unclear(f"“{word.text}” isn't a name.", word.start, advice)
-        if word.text in guard.vague:
+        in_a_message = word.text == "successfully" and has_role and is_capitalised(words[0])
+        if word.text in guard.vague and not in_a_message:
             raise vague(text, words)
-        if word.text in guard.joints or word.key in _MARKS or _joins(words, index, use):
+        if word.text in guard.joints or word.key in _MARKS or _runs_on(words, index, use):
             raise needs_quotes(text, words, f"“{word.text}” can't be left out or followed.", word)
     if len(words) > _MOST_WORDS:
         raise needs_quotes(text, words, "This is too long for a name without quotes.")
     if is_prose(words[0]) or (len(words) > 2 and all(word.text.islower() for word in words)):
         _check_description(text, words, use, has_role)
-    if use.checked and not has_role and any(word.text in guard.internals for word in words):
+    if _only_introduces(words) or (use.checked and _is_out_of_sight(words, has_role)):
         raise vague(text, words)
     if use.expected and not has_role:
         last = words[-1]
         if last.text in guard.unlabelled or _is_sentence_case(text, words):
             raise vague(text, words)
+
+
+def _only_introduces(words: list[Token]) -> bool:
+    """In `seller's Reviews`, the name starts at the capital. In `pay with Visa`, it doesn't."""
+    first, guard = words[0].text, guards()
+    if not (first.islower() and first[0].isalpha()) or first in guard.verbs:
+        return False
+    rest = [word.text for word in words[1:]]
+    return any(map(str.istitle, rest)) and guard.prepositions.isdisjoint(rest)
+
+
+def _is_out_of_sight(words: list[Token], has_role: bool) -> bool:
+    """`That row`, `the response`: a check has nothing to look for."""
+    internal = not has_role and any(word.text in guards().internals for word in words)
+    return internal or words[0].key in ("that", "those")
 
 
 def _is_sentence_case(text: str, words: list[Token]) -> bool:
@@ -90,43 +110,55 @@ def _is_sentence_case(text: str, words: list[Token]) -> bool:
     return describes and lead_in(text)[0] == first.start
 
 
-def _joins(words: list[Token], index: int, use: Use) -> bool:
-    """Whether this word starts a choice, a remark that matters, or a second action."""
-    word, guard = words[index].text, guards()
+def _runs_on(words: list[Token], index: int, use: Use) -> bool:
+    """Whether this word starts a choice, a place, a remark that matters, or a second action."""
+    word, rest, guard = words[index].text, words[index + 1 :], guards()
     if word in _CHOICES:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
-    if index + 1 < len(words) and (word in guard.controls or word in _ENDS_A_NAME):
-        return words[index + 1].text in guard.prepositions
-    if word in ("in", "on", "from", "inside") and use.expected and 0 < index < len(words) - 1:
-        return use is Use.ABSENT or not words[index - 1].text.isalpha()
-    if word == "with" and use.expected:
-        return index + 1 < len(words) and is_prose(words[index + 1])
-    if word == "(":
-        return any(one.key in guard.changers or one.key in guard.claims for one in words[index:])
-    if word not in ("and", "&") or index + 1 == len(words):
+    if not rest:
         return False
-    following = words[index + 1]
-    ends_label = following.text in guard.closers and index + 2 == len(words)
-    verb = following.key if word == "and" and index + 2 < len(words) else following.text
-    second_action = verb in guard.verbs and not ends_label
-    return use is Use.ABSENT or second_action or following.text in guard.claims
+    if word in guard.controls or word in _ENDS_A_NAME:
+        return rest[0].text in guard.prepositions
+    if word in _PLACING and index:
+        unnamed = rest[0].text in ("a", "an", "that") and word != "from"
+        after_data = use is Use.SEEN and not words[index - 1].text.isalpha()
+        return unnamed or after_data or use is Use.ABSENT
+    if word in _DASHES or (word == "with" and use.expected):
+        return is_prose(rest[0])
+    if word == "(":
+        return any(one.key in guard.changers or one.key in guard.claims for one in rest)
+    return word in ("and", "&") and (use is Use.ABSENT or _is_clause(rest, word))
+
+
+def _is_clause(rest: list[Token], joint: str) -> bool:
+    """What follows "and": a second step, or more of a label such as `Save and continue`."""
+    first, guard = rest[0], guards()
+    if first.text in guard.claims:
+        return True
+    if len(rest) == 1:
+        return first.text in guard.verbs - guard.closers
+    if first.text in ("the", "a", "an"):
+        return is_prose(rest[1])
+    return first.text in verb_forms() or (joint == "and" and first.key in guard.verbs)
 
 
 def _check_description(text: str, words: list[Token], use: Use, has_role: bool) -> None:
-    guard = guards()
+    """Words in lower case are a name only where they can't be a description."""
+    guard, first = guards(), words[0].text
     keys = {word.text for word in words}
-    unnamed = (
-        len(words) > _MOST_LOWER_CASE_WORDS
-        or not (keys.isdisjoint(("a", "an", "the")) or (has_role and words[0].text in guard.verbs))
-        or (words[0].text in guard.prepositions and len(words) > 1)
+    if len(words) > _MOST_LOWER_CASE_WORDS or keys & {"I", "we"} or keys == {"again"}:
+        raise vague(text, words)
+    orders = first in guard.verbs and len(words) > 1 and (has_role or use is Use.TOUCH)
+    if orders and keys.isdisjoint(guard.prepositions) and words[1].text in _OBJECTS:
+        return
+    unnamed = not keys.isdisjoint(("a", "an", "the")) or (
+        first in guard.prepositions and len(words) > 1
     )
     if not has_role and not unnamed:
-        word_on_a_button = len(words) == 1 and words[0].text == "no"
-        of_a_person = keys in ({"first", "name"}, {"last", "name"})
-        unnamed = not (word_on_a_button or of_a_person or keys.isdisjoint(guard.loose))
-        surface = len(words) == 1 and use is not Use.ANCHOR and words[0].text in guard.surfaces
-        if surface or use is Use.ABSENT:
-            unnamed = True
+        idiom = keys in ({"no"}, {"first", "name"}, {"last", "name"})
+        unnamed = use is Use.ABSENT or not (idiom or keys.isdisjoint(guard.loose))
+        if len(words) == 1:
+            unnamed |= use is Use.SEEN or (use is not Use.ANCHOR and first in guard.surfaces)
         elif use is Use.SEEN:
             unnamed |= len(words) > 3 or not keys.isdisjoint(guard.prepositions)
     if unnamed:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from vibetest.language import grammar
-from vibetest.language.advice import near_misses, not_a_step
+from vibetest.language.advice import advice_for, near_misses, not_a_step
 from vibetest.language.line import Line, LineError, Span
 from vibetest.language.refusals import Misfit, NotAStep, Unclear
 from vibetest.language.sentence import Sentence
@@ -50,7 +50,9 @@ def readable(text: str, flows: tuple[str, ...] = ()) -> Line | None:
 def _error(text: str, refusal: Unclear) -> LineError:
     message, advice = refusal.message, refusal.advice
     if isinstance(refusal, NotAStep):
-        message, advice = not_a_step(text[refusal.position :])
+        clause = text[refusal.position :]
+        message, advice = not_a_step(clause), advice_for(clause, "otherwise") or ""
+    advice = advice_for(text[lead_in(text)[0] :], "first") or advice
     return LineError(message, refusal.position + 1, advice)
 
 

@@ -47,9 +47,13 @@ class Phrase:
         """Whether words beside an unquoted name tell its kind, or are more of the name."""
         capital = is_capitalised(words[0])
         if self.rule == "role_first":
+            if self.name[0].text == "I" and "ROLE" not in self.parts:
+                return False
             if self.name[0].kind == NUMBER:
                 return words[0].text == "button"
             if is_prose(self.name[0]):
+                if words[0].text == "option":
+                    return bool(self.article) and self.name[0].text in guards().verbs
                 return words[0].text in guards().controls and (
                     words[0].text == "button" or not self.article
                 )

@@ -142,24 +142,39 @@ def _check_unquoted(phrase: Phrase, ordinal: int | None) -> None:
         raise Misfit
     if phrase.rule == "labelled" and is_capitalised(phrase.words[0]):
         raise Misfit
-    has_role = "ROLE" in phrase.parts or bool(phrase.kinds and not is_prose(phrase.name[0]))
-    if phrase.kinds and len(phrase.name) == 1 and phrase.name[0].text in guards().unnaming:
-        raise vague(phrase.text, phrase.words)
     _check_not_generic(phrase)
-    plural = has_role and phrase.words[phrase.kinds[-1].end - 1].key.endswith("s")
-    if plural and phrase.name[0].kind == NUMBER:
+    guard, first, use = guards(), phrase.name[0], phrase.use
+    kind = phrase.kinds[-1] if phrase.kinds else None
+    noun = phrase.words[kind.end - 1].key if kind else ""
+    field = kind is not None and kind.meaning == Role.FIELD
+    has_role = kind is not None and ("ROLE" in phrase.parts or field or not is_prose(first))
+    plural = has_role and noun.endswith("s")
+    if first.kind == NUMBER and (plural or (has_role and use.expected and noun != "button")):
         raise Misfit
-    if plural and phrase.kinds[-1].meaning == "any" and is_prose(phrase.name[0]):
+    check_name(
+        phrase.text, phrase.name, use, has_role=(has_role and not plural) or use is Use.FIELD
+    )
+    labelled = has_role and (field or noun in guard.controls or not is_prose(first))
+    if phrase.article == "a" and not (use.expected and labelled):
         raise vague(phrase.text, phrase.words)
-    sure = (has_role and not plural) or phrase.use is Use.FIELD
-    check_name(phrase.text, phrase.name, phrase.use, has_role=sure)
-    described = is_prose(phrase.name[0]) and not has_role
-    a_control = has_role and phrase.words[phrase.kinds[-1].end - 1].key in guards().controls
-    labelled = a_control or (has_role and not is_prose(phrase.name[0]))
-    if phrase.article == "a" and not (phrase.use.expected and labelled):
+    if is_prose(first) and _describes(phrase, has_role=has_role, placed=bool(ordinal)):
         raise vague(phrase.text, phrase.words)
-    if described and (phrase.use.expected or (ordinal and phrase.use is Use.TOUCH)):
-        raise vague(phrase.text, phrase.words)
+
+
+def _describes(phrase: Phrase, *, has_role: bool, placed: bool) -> bool:
+    """Whether a name in lower case only points: `the same button`, `the case for the visit`."""
+    guard, words = guards(), [word.text for word in phrase.name]
+    if phrase.kinds and len(words) == 1 and words[0] in guard.unnaming:
+        return True
+    if has_role:
+        kind = phrase.kinds[-1]
+        return kind.meaning == "any" and phrase.words[kind.end - 1].key.endswith("s")
+    runs_on = words[0] not in guard.verbs and not guard.prepositions.isdisjoint(words)
+    return (
+        phrase.use.expected
+        or bool(phrase.article and runs_on)
+        or (placed and phrase.use is Use.TOUCH)
+    )
 
 
 def _check_not_generic(phrase: Phrase) -> None:

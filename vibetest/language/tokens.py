@@ -13,7 +13,8 @@ _LEAD_IN = re.compile(
     r"""(?:\s+
     | [-*+•–—>](?=\s) | \[[ x]?\] | //\s*[#*]? | \(?\d+(?:\.\d+)*[.)](?!\d) | \(?[a-z]\)
     | [a-z]\.(?=\s) | step\s\d+\s?[:.)-] | (?:action|expected(?:\sresults?)?):
-    | (?:\*\*)?(?P<keyword>given(?!\sname)|when|then|and|but)\b(?:\sthat(?=\s(?:the|i|user)\s))?(?:\*\*)?\s*?[:,]?(?!\s*:)
+    | (?:\*\*)?(?P<keyword>given(?!\sname)|when|then|and|but)\b
+      (?:\sthat(?=\s(?:the|i|user)\s))?(?:\*\*)?\s*?[:,]?(?!\s*:)
       (?=\s)(?!\s+(?:should|must|is)\s(?!see|not\ssee))
     )*""",
     re.IGNORECASE | re.VERBOSE,

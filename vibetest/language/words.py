@@ -72,6 +72,11 @@ def guards() -> Guards:
 
 
 @cache
+def verb_forms() -> frozenset[str]:
+    return frozenset(form for verb in guards().verbs for form in inflected(verb))
+
+
+@cache
 def synonyms() -> dict[str, dict[Phrase, str]]:
     """For each entry of words.toml, its phrases and what each means."""
     entries: dict[str, dict[Phrase, str]] = {}

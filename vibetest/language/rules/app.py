@@ -117,6 +117,7 @@ def switch_app(clause: Clause) -> s.Step:
 @rule
 def in_front(clause: Clause) -> s.Step:
     """`Given the app is running` arranges it; after any other keyword it is a check."""
+    _check_own_app(clause)
     state, denied = clause.meaning("IN_FRONT"), negated(clause)
     if state == "started" and denied:
         raise Misfit

@@ -97,7 +97,7 @@ def compare(clause: Clause) -> Step:
     denied = negated(clause) != unequal
     target = clause.target(Use.SUBJECT)
     if target.role in _STATEFUL and "COMPARISON" not in clause and values.is_state(expected.text):
-        advice = f"For its state, write {expected.text.lower()} with no quotes. For a text, write should say."
+        advice = f"For the state, write {expected.text.lower()} unquoted. For the text, should say."
         raise Ambiguous("This could be a state or a text.", clause.run("VALUE")[0].start, advice)
     return c.HasValue(target, comparison, expected, upper, tolerance, negated=denied)
 

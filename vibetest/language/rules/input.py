@@ -3,7 +3,7 @@
 from vibetest.language import values
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, check_name, is_capitalised, is_prose
-from vibetest.language.refusals import Misfit
+from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import check_field
 from vibetest.language.tokens import written
 from vibetest.language.words import guards, synonyms
@@ -86,6 +86,9 @@ def toggle(clause: Clause) -> list[s.Step]:
     state = clause.meaning("ON_OFF") or clause.meaning("ENABLE")
     if clause.said("TARGET").startswith(("to ", "between ")):
         raise Misfit
+    if clause.words[-1].key in ("device", "phone") and clause.reading.extras:
+        advice = 'For the phone, write `Ask a person to "…"`. For the app, drop this.'
+        raise Ambiguous("No step can change this on the phone.", clause.words[-1].start, advice)
     if clause.said("ON_OFF").startswith('"'):
         is_last = clause.parts["ON_OFF"][0].start > clause.parts["TARGET"][0].start
         if not is_last or ("_SET" in clause and not clause.said("TARGET").endswith(_SWITCHES)):

@@ -106,6 +106,8 @@ def placed(clause: Clause) -> Step:
     """`"A" should be below "B"`."""
     check_subject(clause, "RELATION")
     meaning, where = clause.meaning("RELATION"), clause.run("OTHER")
+    if not ("BE" in clause or "VISIBLE" in clause):
+        raise Misfit
     if meaning == "of" or is_capitalised(clause.run("RELATION")[0]):
         raise Misfit
     if values.is_amount(clause.text, where) or clause.meaning("VISIBLE") == "no":

@@ -28,8 +28,8 @@ def tap(clause: Clause) -> list[s.Step]:
         raise Misfit
     chooses = clause.said("_TAP").startswith(("select", "choose", "pick"))
     words = found[0].name
-    unnamed = words and is_prose(words[0]) and not guards().data.isdisjoint(name.split())
-    if chooses and unnamed and not found[0].noun:
+    described = words and is_prose(words[0]) and words[0].text not in guards().verbs - guards().data
+    if chooses and described and not (found[0].noun or guards().data.isdisjoint(name.split())):
         advice = 'Name the choice: Select "Norway" from Country.'
         raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
     return [s.Tap(one.target) for one in found]

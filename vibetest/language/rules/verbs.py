@@ -65,7 +65,9 @@ def check_subject(clause: Clause, predicate: str) -> None:
     modal = "MODAL" in clause
     if clause.said("TARGET").startswith(("wait for ", "wait until ")):
         raise Misfit
-    if first.key in _NEVER_A_SUBJECT or (first.key in _SELDOM_A_SUBJECT and not modal):
+    if first.key in _NEVER_A_SUBJECT or (
+        first.key in _SELDOM_A_SUBJECT and not (modal and len(clause.run("TARGET")) <= 4)
+    ):
         raise Misfit
     if not (modal or "BE" in clause or "NOT" in clause or "NEVER" in clause or "VERIFY" in clause):
         verb = clause.said(predicate).split()[0]
@@ -82,7 +84,8 @@ def check_sought(clause: Clause, named: Named) -> None:
 def check_field(clause: Clause, target: Target, advice: str) -> None:
     """Only a field can be emptied, or found empty: a cart or a history can't."""
     last = target.name.rpartition(" ")[2]
-    if last in guards().not_fields and not (target.quoted or target.role):
+    several = target.name.islower() and last.endswith("s") and not last.endswith(("ss", "us"))
+    if (last in guards().not_fields or several) and not (target.quoted or target.role):
         raise clause.unclear(f"“{target.name}” doesn't sound like a field.", "TARGET", advice)
 
 
