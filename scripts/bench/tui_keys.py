@@ -59,7 +59,7 @@ async def flood(app, count):
 
 async def main(name, root, *more):
     async with (app := Drawing(next(Path(root).glob("scenarios/*")))).run_test(size=(200, 50)):
-        while not (app.workspace and app.workspace.scenarios.desk.review):
+        while not (app.workspace and app.workspace.scenarios.desk.key.rows.items):
             await asyncio.sleep(0.05)
         editor = app.workspace.scenarios.desk.form.editor
         editor.move_cursor((editor.document.line_count // 2, 0))

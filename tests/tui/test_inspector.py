@@ -27,17 +27,19 @@ async def test_choosing_acts_and_writes_the_step_and_a_check_is_written_blank(ro
         await choose(pilot, "Apples")
         await until(pilot, "Type into Apples")
         await write(pilot, "2\n")
+        await until(pilot, "Type 2 into Apples")
         await idle(pilot)
         await choose(pilot, "Add up")
         await until(pilot, "$14")
         await idle(pilot)
         await choose(pilot, "Total", "c")
+        await until(pilot, "Total should be ?")
         await idle(pilot)
         await choose(pilot, "Pay")
         await until(pilot, "Thank you")
         await idle(pilot)
         await press(pilot, "c")
-        await idle(pilot)
+        await until(pilot, "I should see ?")
         assert pilot.editor.text.splitlines() == [
             "Open the app",
             "Type 2 into Apples",

@@ -83,6 +83,10 @@ class Inspector(Vertical):
         self._wireframe.display = False
         self.set_interval(LOOK_SECONDS, self._keep_looking)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Nothing can be chosen from a screen that is about to change."""
+        return not (self._busy and action in ("choose", "check", "back"))
+
     def on_mouse_down(self) -> None:
         self.screen.set_focus(self.rows)
 
@@ -105,6 +109,7 @@ class Inspector(Vertical):
         finally:
             self._busy = False
             self._say_state()
+            self.refresh_bindings()
 
     async def perform(self, planned: Sequence[PlannedStep]) -> list[StepEnded]:
         async with self.working() as session:
@@ -151,14 +156,15 @@ class Inspector(Vertical):
 
     @on(Rows.Chosen)
     def _chosen(self) -> None:
-        self.action_choose()
+        if not self._busy:
+            self.action_choose()
 
     @on(Wireframe.Pointed)
     def _pointed(self, event: Wireframe.Pointed) -> None:
         if self.rows.point_where(lambda entry: entry.element == event.element):
             self._highlighted()
             if event.twice:
-                self.action_choose()
+                self._chosen()
 
     async def _open(self) -> LiveSession:
         bench = self._bench

@@ -44,7 +44,10 @@ class Grid(Vertical):
         title, column = self._widths()
         cells = [self._progress.cells.get((case, device)) for device in self._progress.devices]
         draft = any(verdict.draft for one in cells if one for verdict in one.verdicts)
-        name = cell(title, ("draft " * draft, WARN), self._progress.titles[case])
+        row = f" [{case[1]}]" * bool(case[1])
+        label = line(row).truncate(title * 2 // 3, ellipsis=True)
+        name = line(("draft " * draft, WARN), self._progress.titles[case].removesuffix(row))
+        name = cell(title, name.truncate(title - label.cell_length, ellipsis=True), label)
         return line(name, *(line(" ", _label(one)).truncate(column, pad=True) for one in cells))
 
 

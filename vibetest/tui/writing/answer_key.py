@@ -114,6 +114,6 @@ class AnswerKey(Vertical):
     def _columns(self, width: int, what: Content, value: Content, source: str) -> Content:
         longest = max((len(one.text) for one in self.rows.items[:200]), default=0)
         values = min(max(longest, len("Expected")), width // 2) + 1
-        sources = width // 3 if width >= ROOM_FOR_SOURCE else 0
+        sources = width * 2 // 5 if width >= ROOM_FOR_SOURCE else 0
         last = cell(sources, " ", (source, MUTED)) if sources else ""
         return line(cell(width - values - sources - 1, what), " ", cell(values, value), last)
