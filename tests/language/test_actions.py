@@ -101,6 +101,7 @@ MEANINGS = {
     s.Toggle(Target("Dark mode"), False): ["Turn off Dark mode", "Untick Dark mode"],
     s.Toggle(q("Wi-Fi")): ['Toggle "Wi-Fi"'],
     s.Screenshot("end"): ["Capture a screenshot called end"],
+    s.Pause("0.5"): ["Wait for .5 seconds"],
     s.Pause("2"): ["Wait two seconds", "Pause for 2s", "Wait 2 seconds for the page to load"],
     s.WaitFor(q("Done"), seconds="9"): ['Wait 9 seconds for "Done"', 'Wait for "Done" within 9s'],
     s.WaitFor(q("Busy"), gone=True): ['Wait until "Busy" is gone', 'Wait until I don’t see "Busy"'],

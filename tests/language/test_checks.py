@@ -120,6 +120,11 @@ def test_a_negation_covers_just_what_it_stands_with(line, hi_absent, bye_absent)
     assert parse_line(line).steps == (c.See(HI, negated=hi_absent), c.See(BYE, negated=bye_absent))
 
 
+def test_the_text_of_a_button_is_its_value():
+    (check,) = parse_line('The Pay button text should be "Pay $5"').steps
+    assert (check.target.name, check.target.role) == ("Pay", Role.BUTTON)
+
+
 def test_a_text_that_reads_like_a_state_is_described_as_a_text():
     steps = parse_line('The Pay button should say "disabled"').steps
     assert isinstance(steps[0], c.HasValue)

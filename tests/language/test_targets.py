@@ -76,6 +76,8 @@ def test_a_quoted_name_has_one_reading():
         ("button number 12", Target(role=Role.BUTTON, ordinal=12)),
         ("the third row", Target(role=Role.ITEM, ordinal=3)),
         ("the Gear icon", Target("Gear")),
+        ("Go to sign up button", Target("Go to sign up", role=Role.BUTTON)),
+        ("Plus for adding a deal", Target("Plus")),
         ("Garden category", Target("Garden")),
         ("the weather card", Target("weather")),
         ("Orders Tab", Target("Orders", role=Role.TAB)),

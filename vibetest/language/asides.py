@@ -40,7 +40,8 @@ def is_place(words: list[Token]) -> bool:
         is_capitalised(word) and word.key not in guard.places for word in words[:-1]
     )
     narrows = (named and last in guard.containers) or (quoted and last in guard.overlays)
-    return last in guard.places and not narrows
+    any_list = not named and [word.key for word in words[:3]] == ["the", "list", "of"]
+    return any_list or (last in guard.places and not narrows)
 
 
 def check_place(words: list[Token]) -> None:
@@ -56,8 +57,12 @@ def check_place(words: list[Token]) -> None:
     check_aside([word for word in words if not (word.inset or is_capitalised(word))])
 
 
-def check_purpose(words: list[Token]) -> None:
-    if words[0].text not in guards().verbs:
+def check_purpose(words: list[Token], *, after_to: bool) -> None:
+    """`to add a deal`, or `for adding a deal`."""
+    verbs, first = guards().verbs, words[0].text
+    stem = first.removesuffix("ing")
+    gerund = stem != first and not verbs.isdisjoint((stem, f"{stem}e", stem[:-1]))
+    if not (first in verbs if after_to else gerund):
         raise Misfit
     check_aside(words, purpose=True)
 

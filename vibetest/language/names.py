@@ -7,6 +7,7 @@ from vibetest.language.tokens import Token, lead_in, quote, written
 from vibetest.language.words import guards, verb_forms
 
 _MOST_WORDS = 8
+_MOST_PLAIN_WORDS = 5
 _MOST_LOWER_CASE_WORDS = 4
 _MARKS = frozenset(",;>.")
 _ENDS_A_NAME = frozenset({"popup", "dialog", "tab", "option", "row", "screen", "header", "item"})
@@ -69,13 +70,16 @@ def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = Fals
             advice = "Write the name that is on the screen. A placeholder is written <name>."
             raise Unclear(f"“{word.text}” isn't a name.", word.start, advice)
         in_a_message = word.text == "successfully" and has_role and is_capitalised(words[0])
-        if word.text in guard.vague and not in_a_message:
+        if word.text.rstrip("?!") in guard.vague and not in_a_message:
             raise vague(text, words)
         if word.text in guard.joints or word.key in _MARKS or _runs_on(words, index, use):
             raise needs_quotes(text, words, f"“{word.text}” can't be left out or followed.", word)
-    if len(words) > _MOST_WORDS:
+    keys = [word.key for word in words]
+    if keys.count("(") != keys.count(")"):
+        raise needs_quotes(text, words, "A bracket in this name isn't closed.")
+    if len(words) > _MOST_WORDS or sum(map(is_prose, words)) > _MOST_PLAIN_WORDS:
         raise needs_quotes(text, words, "This is too long for a name without quotes.")
-    if is_prose(words[0]) or (len(words) > 2 and all(word.text.islower() for word in words)):
+    if is_prose(words[0]) or (len(words) > 2 and written(text, words).islower()):
         _check_description(text, words, use, has_role)
     if _only_introduces(words) or (use.checked and _is_out_of_sight(words, has_role)):
         raise vague(text, words)
@@ -97,7 +101,7 @@ def _only_introduces(words: list[Token]) -> bool:
 def _is_out_of_sight(words: list[Token], has_role: bool) -> bool:
     """`That row`, `the response`: a check has nothing to look for."""
     internal = not has_role and any(word.text in guards().internals for word in words)
-    return internal or words[0].key in ("that", "those")
+    return internal or words[0].key in ("that", "those", "there", ":")
 
 
 def _is_sentence_case(text: str, words: list[Token]) -> bool:

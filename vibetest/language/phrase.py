@@ -46,6 +46,8 @@ class Phrase:
     def is_role(self, words: list[Token]) -> bool:
         """Whether words beside an unquoted name tell its kind, or are more of the name."""
         capital = is_capitalised(words[0])
+        if "_CONTENT" in self.parts:
+            return self.use is Use.SUBJECT and words[-1].text in guards().controls
         if self.rule == "role_first":
             if self.name[0].text == "I" and "ROLE" not in self.parts:
                 return False

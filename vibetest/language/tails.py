@@ -71,6 +71,8 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
     if is_capitalised(words[0]) or (last.key, words[0].key) in _INSEPARABLE:
         raise Misfit
     closed = (last.text,) in synonyms()["ROLE"]
+    if extra.rule == "purpose" and not closed and _ends_a_label(words):
+        raise Misfit
     if words[0].key == "once" and not (closed or checks):
         raise Misfit
     names_a_text = slot.terminal == "TARGET" and not closed
@@ -92,12 +94,19 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
         raise Ambiguous("This could be a platform or part of the name.", words[0].start, advice)
 
 
+def _ends_a_label(purpose: list[Token]) -> bool:
+    """`Tap Go to sign in button`: the role closes the whole name."""
+    return purpose[-1].key in ("button", "link", "option") and all(
+        word.key != "the" for word in purpose
+    )
+
+
 def _check_dropped(tail: Clause, checks: bool) -> None:
     match tail.reading.rule:
         case "place" | "setting":
             asides.check_place(tail.run("ASIDE"))
         case "purpose":
-            asides.check_purpose(tail.run("ASIDE"))
+            asides.check_purpose(tail.run("ASIDE"), after_to=tail.said("_SO_AS_TO") != "for")
         case "remark":
             asides.check_remark(tail.run("ASIDE"), on_a_check=checks)
 

@@ -164,7 +164,7 @@ def _check_unquoted(phrase: Phrase, ordinal: int | None) -> None:
 def _describes(phrase: Phrase, *, has_role: bool, placed: bool) -> bool:
     """Whether a name in lower case only points: `the same button`, `the case for the visit`."""
     guard, words = guards(), [word.text for word in phrase.name]
-    if phrase.kinds and len(words) == 1 and words[0] in guard.unnaming:
+    if phrase.kinds and words[0] in guard.unnaming and words[1:] in ([], ["text"]):
         return True
     if has_role:
         kind = phrase.kinds[-1]
@@ -213,6 +213,8 @@ def _near(phrase: Phrase, depth: int) -> tuple[Relation, Target]:
         raise Misfit
     if (words[-1].text,) in synonyms()["UNIT"] and not words[-1].inset:
         raise Misfit
+    if open_ended and meaning == "of" and phrase.name[-1].text in guards().places:
+        raise vague(phrase.text, phrase.words)
     if meaning != "of":
         return Relation(meaning), anchor.target
     if (

@@ -34,7 +34,7 @@ _TOKEN = re.compile(
     """.replace(PLACEHOLDER.pattern, PLACEHOLDER.pattern.replace(" ", r"\ ").replace("#", r"\#")),
     re.VERBOSE,
 )
-_NUMBER = re.compile(r"[-+−]?\d[\d.,]*%?")
+_NUMBER = re.compile(r"[-+−]?\.?\d[\d.,]*%?")
 _ESCAPE = re.compile(r'(\\+)(["“”]|$)')
 _ARROW = re.compile(r"[-=]+>|[→»]")
 _APOSTROPHES = str.maketrans("’‘", "''")

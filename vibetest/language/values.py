@@ -6,13 +6,13 @@ from datetime import datetime
 from vibetest.language.names import Use, check_name, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
 from vibetest.language.tokens import FILLED, NUMBER, Token, quote, written
-from vibetest.language.words import NUMBER_WORDS, guards, synonyms
+from vibetest.language.words import NUMBER_WORDS, guards, sorts_of_thing, synonyms
 from vibetest.model.checks import Expected
 from vibetest.model.placeholders import PLACEHOLDER
 
 LONGEST_WAIT = 3600
 _AMOUNT = re.compile(r"\(?[-+−]?(?:[^\w\s]{0,2}|[A-Z]{1,3}\W?\s?)[-−]?\d[\d.,'\s]*\s?\S{0,4}\)?")
-_DECIMAL = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
+_DECIMAL = re.compile(r"\d*\.?\d+", re.ASCII)
 _DAY_OR_MONTH_FIRST = re.compile(r"\d{1,2}([/.-])\d{1,2}\1\d{2,4}")
 _DATES = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
 _ORDINAL_SUFFIX = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|,")
@@ -51,7 +51,12 @@ def typed(text: str, words: list[Token], field: str | None = None) -> str:
         raise _unquoted(value, words)
     if field is not None and is_amount(text, words):
         return value
-    described = keys[-1] in guard.data or keys[0] in guard.vague or keys[0] in guard.loose
+    described = (
+        keys[-1] in guard.data
+        or words[-1].text in sorts_of_thing()
+        or keys[0] in guard.vague
+        or keys[0] in guard.loose
+    )
     if field is None or described or keys[-1] in field.lower().split():
         raise _unquoted(value, words)
     counted = words[0].kind == NUMBER and is_prose(words[-1])
@@ -93,6 +98,7 @@ def expected(text: str, words: list[Token]) -> Expected:
         raise Misfit
     described = first.text[0].isdigit() and first.kind != NUMBER and is_prose(words[-1])
     described |= words[-1].key == ")" and is_amount(text, words[:1])
+    described |= first.text == "NOT" and len(words) > 1 and is_prose(words[1])
     if described or is_prose(first) or any(word.text in guards().changers for word in words):
         raise Unclear(
             f"“{value}” isn't a value that can be compared.", first.start, _exactly(value)
@@ -117,7 +123,11 @@ def seconds(word: Token, unit: str) -> str:
     if not _DECIMAL.fullmatch(amount) or float(amount) * float(unit) > LONGEST_WAIT:
         advice = f"Give a number of seconds, up to {LONGEST_WAIT}."
         raise Ambiguous(f"{word.text} isn't a time that can be waited.", word.start, advice)
-    return amount if unit == "1" else f"{float(amount) * float(unit):.3f}".rstrip("0").rstrip(".")
+    return (
+        amount
+        if unit == "1" and amount[0] != "."
+        else f"{float(amount) * float(unit):.3f}".rstrip("0").rstrip(".")
+    )
 
 
 def stands_unquoted(value: str) -> bool:

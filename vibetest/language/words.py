@@ -77,6 +77,12 @@ def verb_forms() -> frozenset[str]:
 
 
 @cache
+def sorts_of_thing() -> frozenset[str]:
+    """Words that stand for a choice without making it: Select country."""
+    return guards().data.union(phrase[0] for phrase in synonyms()["THING"])
+
+
+@cache
 def synonyms() -> dict[str, dict[Phrase, str]]:
     """For each entry of words.toml, its phrases and what each means."""
     entries: dict[str, dict[Phrase, str]] = {}

@@ -26,6 +26,8 @@ def pause(clause: Clause) -> s.Step:
 def wait_for(clause: Clause) -> s.Step:
     if "NEVER" in clause or len(clause.parts.get("AMOUNT", ())) > 1 or negations(clause) > 1:
         raise Misfit
+    if clause.run("TARGET")[-1].text in ("seconds", "second", "minutes", "minute", "ms"):
+        raise Misfit
     said = pairwise(word.key for word in clause.run("TARGET"))
     goes_on = any(extra.rule == "purpose" for extra in clause.reading.extras)
     if any(word == "to" and (verb == "be" or verb in guards().verbs) for word, verb in said) or (

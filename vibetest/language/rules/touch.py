@@ -9,7 +9,7 @@ from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
 from vibetest.language.targets import inside
 from vibetest.language.tokens import NUMBER
-from vibetest.language.words import guards
+from vibetest.language.words import guards, sorts_of_thing
 from vibetest.model import checks
 from vibetest.model import steps as s
 from vibetest.model.targets import Role, Target
@@ -29,7 +29,7 @@ def tap(clause: Clause) -> list[s.Step]:
     chooses = clause.said("_TAP").startswith(("select", "choose", "pick"))
     words = found[0].name
     described = words and is_prose(words[0]) and words[0].text not in guards().verbs - guards().data
-    if chooses and described and not (found[0].noun or guards().data.isdisjoint(name.split())):
+    if chooses and described and not (found[0].noun or sorts_of_thing().isdisjoint(name.split())):
         advice = 'Name the choice: Select "Norway" from Country.'
         raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
     return [s.Tap(one.target) for one in found]
