@@ -81,7 +81,7 @@ def test_a_name_on_the_screen_is_never_offered_as_an_answer(prefix):
 async def test_a_list_from_a_ticket_is_pasted_as_steps():
     async with editing() as (pilot, editor):
         await paste(pilot, "1. Open the app\r\r  2) Tap Log in\r- [ ] Total should be 5\r")
-        assert editor.text == "Open the app\nTap Log in\nTotal should be 5"
+        assert editor.text == "Open the app\nTap Log in\nTotal should be 5\n"
 
 
 async def test_comments_go_on_and_off():

@@ -209,3 +209,14 @@ async def test_help_the_palette_the_theme_and_the_mouse(root):
         assert "^s Save" in shown(pilot).splitlines()[-1]
     async with opened(root) as pilot:
         assert not pilot.app.current_theme.dark
+
+
+async def test_set_up_is_edited_in_place_and_requirements_written_elsewhere_appear(root):
+    async with opened(add(root, "two", TWO_APPLES)) as pilot:
+        await press(pilot, "ctrl+e", *"Go back", "ctrl+e", "ctrl+e")
+        assert pilot.desk.form.document.setup == "Go back" and "Tap Add up" in pilot.editor.text
+        await press(pilot, "f3")
+        await until(pilot, "R2 Receipt")
+        with (root / "requirements.md").open("a") as file:
+            file.write("\n## R3 Refunds\n")
+        await until(pilot, "R3 Refunds")

@@ -16,7 +16,8 @@ from vibetest.tui.bench import Bench
 from vibetest.tui.catalog import Item, item_row
 from vibetest.tui.look import BAD, GOOD, MUTED, WARN, Mark, line, spread
 from vibetest.tui.messages import Begin, GoTo, RunWanted
-from vibetest.tui.tasks import task
+from vibetest.tui.outside import edit_file
+from vibetest.tui.tasks import reported, task
 from vibetest.tui.widgets.prose import Prose
 from vibetest.tui.widgets.rows import Rows, pane
 
@@ -25,7 +26,8 @@ DRAFT: Mark = ("◌ draft", MUTED)
 NOT_RUN: Mark = ("● not run", MUTED)
 RED: Mark = ("✗ red", BAD)
 GREEN: Mark = ("✓ green", GOOD)
-EMPTY = "No requirements yet. Write them in requirements.md, with a heading for each rule."
+WATCH_SECONDS = 3.0
+EMPTY = "No requirements yet. `^g` opens requirements.md: give each rule a heading."
 
 
 def coverage(items: list[Item]) -> Mark:
@@ -43,6 +45,7 @@ class RequirementsView(Horizontal):
     BINDINGS: ClassVar = [
         Binding("n,ctrl+n", "new", "New scenario from this"),
         Binding("r,ctrl+r", "run", "Run its scenarios"),
+        Binding("ctrl+g", "edit", "$EDITOR", tooltip="Edit the requirements in $EDITOR"),
     ]
 
     def __init__(self, bench: Bench) -> None:
@@ -57,6 +60,9 @@ class RequirementsView(Horizontal):
         with Vertical(id="about"):
             yield VerticalScroll(self._text, classes="pane", id="text")
             yield pane("Scenarios that cite it", self._citing, "citing")
+
+    def on_mount(self) -> None:
+        self.set_interval(WATCH_SECONDS, lambda: self.reload() if self.display else None)
 
     def enter(self) -> None:
         self.rules.focus()
@@ -77,6 +83,14 @@ class RequirementsView(Horizontal):
         if rule := self.rules.current:
             document = Document(rule.title, (rule.source,), steps="Open the app\n")
             self.screen.post_message(Begin(document, Spot("steps", 1)))
+        else:
+            self.screen.post_message(Begin(Document(), Spot("name")))
+
+    def action_edit(self) -> None:
+        file = self.rules.current.file if self.rules.current else "requirements.md"
+        with reported(self):
+            edit_file(self.app, self._bench.project.folder.path(file))
+        self.reload()
 
     def action_run(self) -> None:
         if self._citing.items:

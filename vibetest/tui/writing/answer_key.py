@@ -13,7 +13,7 @@ from textual.widgets import Input, Static
 
 from vibetest.evidence.wording import counted
 from vibetest.project import Answer, Review, editable
-from vibetest.tui.look import BLANK, GOOD, MUTED, cell, in_place, line
+from vibetest.tui.look import BLANK, GOOD, MUTED, cell, line
 from vibetest.tui.messages import GoTo
 from vibetest.tui.widgets.fields import HandField
 from vibetest.tui.widgets.rows import Rows
@@ -44,7 +44,7 @@ class AnswerKey(Vertical):
         self._saving = False
         self._heading = Static(classes="heading")
         self.rows: Rows[Answer] = Rows(self._draw, empty=NO_CHECK)
-        self._field = HandField()
+        self._field = HandField(placeholder="Type it from the requirement")
 
     def compose(self) -> ComposeResult:
         self._field.display = False
@@ -63,7 +63,6 @@ class AnswerKey(Vertical):
         self._asked, self._saving = answer, saving
         self.rows.point_where(lambda one: one == answer)
         self._field.value, self._field.display = "", True
-        self._field.placeholder = in_place(f"Type it from the requirement: {answer.title}")
         self._field.focus()
 
     def on_resize(self) -> None:

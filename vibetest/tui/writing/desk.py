@@ -167,6 +167,7 @@ class Desk(Layout):
         ready = self.form.document.file and not self.unsaved and not self.review_now().lacks
         if ready or await self._saving.save():
             self.form.editor.clear_marks()
+            self.form.notice(None)
             self.action_pane("log", focus=False)
             self.form.editor.focus()
             self.screen.post_message(RunWanted([self.file], here=True))
@@ -174,6 +175,7 @@ class Desk(Layout):
     @task
     async def action_step(self, how: str) -> None:
         if not self.form.disabled:
+            self.form.notice(None)
             self.action_pane("device", focus=False)
             await self._stepper.go(how)
 

@@ -108,7 +108,8 @@ class StepEditor(StepArea):
         pasted = event.text.splitlines()
         if len(pasted) > 1:
             pasted = [LIST_MARKER.sub("", text.strip()) for text in pasted if text.strip()]
-        self.replace("\n".join(pasted), *self.selection, maintain_selection_offset=False)
+        ending = "\n" * event.text.endswith(("\n", "\r"))
+        self.replace("\n".join(pasted) + ending, *self.selection, maintain_selection_offset=False)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         at = event.get_content_offset(self)

@@ -20,18 +20,13 @@ from vibetest.tui.writing.editor import StepEditor
 from vibetest.tui.writing.handwriting import Handwriting
 
 SECTIONS = {"setup": "set-up", "steps": "steps", "cleanup": "clean-up"}
-FIRST_HINT = (
-    "One step a line, in plain English: `Tap Log in`, `Total should be ?`. `F1` has them all."
-)
+FIRST_HINT = "A step a line: `Tap Log in`, `Total should be ?`. `F1` has them all."
 
 
 class Form(Vertical):
     BINDINGS: ClassVar = [
         Binding("ctrl+f", "find", show=False, tooltip="Find in the steps"),
-        *(
-            Binding(f"alt+{number}", f"section('{name}')", show=False, tooltip=f"Edit the {words}")
-            for number, (name, words) in enumerate(SECTIONS.items(), 1)
-        ),
+        Binding("ctrl+e", "section", show=False, priority=True, tooltip="Edit set-up or clean-up"),
     ]
 
     class Changed(Message):
@@ -94,9 +89,7 @@ class Form(Vertical):
         kind = "New flow" if self._base.flow else "New scenario"
         section = f" · {SECTIONS[self.section]}" * (self.section != "steps")
         held = [name for name in SECTIONS if name != self.section and getattr(self._base, name)]
-        more = "".join(
-            f"has {SECTIONS[name]} (alt+{[*SECTIONS].index(name) + 1}) · " for name in held
-        )
+        more = "".join(f"has {SECTIONS[name]} (^e) · " for name in held)
         self.border_title = line((self._base.file or kind) + section)
         self.border_subtitle = line(more, standing)
 
@@ -122,8 +115,9 @@ class Form(Vertical):
             self.editor.open(getattr(self._base, name), self.editor.handwriting)
             self.post_message(self.Changed())
 
-    def action_section(self, name: str) -> None:
-        self.show_section(name)
+    def action_section(self) -> None:
+        names = list(SECTIONS)
+        self.show_section(names[names.index(self.section) - 1])
         self.editor.focus()
 
     def action_find(self) -> None:

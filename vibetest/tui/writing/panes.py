@@ -30,12 +30,12 @@ class PaneTabs(Bar):
 
     def render(self) -> Content:
         panes = PANES | ({"failure": ("✗", "Failure")} if self.has_failure else {})
-        return line(
-            *(
-                tab(key, title, f"choose('{name}')", chosen=name == self.chosen)
-                for name, (key, title) in panes.items()
-            )
-        )
+        fits = sum(len(key + title) + 3 for key, title in panes.values()) <= self.size.width
+        tabs = []
+        for name, (key, title) in panes.items():
+            chosen = name == self.chosen
+            tabs.append(tab(key, title * (fits or chosen), f"choose('{name}')", chosen=chosen))
+        return line(*tabs)
 
     async def action_choose(self, name: str) -> None:
         await self.query_ancestor("Desk", Widget).run_action(f"pane('{name}')")

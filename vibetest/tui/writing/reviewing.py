@@ -41,7 +41,7 @@ def unsupplied(review: Review) -> list[str]:
 
 def seal_standing(review: Review) -> Mark:
     if review.facts and not review.unsealed:
-        return f"● sealed by {review.facts.by}", GOOD
+        return f"sealed by {review.facts.by}", GOOD
     why = review.unsealed[0]
     flow = f"{why.place.file} is " * (why.place.file != review.document.file)
     return f"◌ {flow}{why.message}", WARN

@@ -35,6 +35,8 @@ class Sidebar(Vertical):
         Binding("c", "ask('duplicate')", "Copy", tooltip="Duplicate the scenario"),
         Binding("x,delete", "ask('delete')", "Delete", tooltip="Delete the scenario"),
         Binding("u", "ask('undelete')", "Undo", tooltip="Undo the last deletion"),
+        Binding("N", "ask('flow')", show=False, tooltip="New flow"),
+        Binding("z", "ask('revert')", show=False, tooltip="Discard unsaved changes"),
         Binding("down", "move(1)", show=False),
         Binding("up", "move(-1)", show=False),
     ]

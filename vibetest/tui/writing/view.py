@@ -33,8 +33,6 @@ class ScenariosView(Horizontal):
         Binding("f10", "desk('step', 'up to cursor')", "To cursor", tooltip="Run to the cursor"),
         Binding("f12", "desk('step', 'go on')", "Go on", tooltip="Go on from the cursor"),
         Binding("ctrl+g", "file('edit')", "$EDITOR", tooltip="Edit in $EDITOR"),
-        Binding("alt+n", "file('flow')", show=False, tooltip="New flow"),
-        Binding("alt+z", "file('revert')", show=False, tooltip="Discard unsaved changes"),
         *(
             Binding(
                 key.lower(), f"desk('pane', '{name}')", show=False, priority=True, tooltip=title
