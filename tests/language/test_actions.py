@@ -66,7 +66,11 @@ MEANINGS = {
     ],
     s.Scroll(UP, to_end=True): ["Scroll back to the top"],
     s.Scroll(RIGHT, Target("Offers")): ["Scroll right in Offers"],
-    s.ScrollTo(q("End")): ['Scroll "End" into view', 'Scroll until "End" is visible'],
+    s.ScrollTo(q("End")): [
+        'Scroll "End" into view',
+        'Scroll until "End" is visible',
+        'Scroll to "End" until it is visible',
+    ],
     s.ScrollTo(q("End"), DOWN): ['Scroll down to "End"', 'Swipe up until I see "End"'],
     s.Drag(Target("Milk"), Target("Done")): ["Drag and drop Milk to Done"],
     s.PullToRefresh(): ["Pull down to refresh"],

@@ -29,6 +29,7 @@ def offered(advice):
         ("Activate the Sync switch", "Turn on the Sync switch"),
         ("Use dark mode", "Switch the device to dark mode"),
         ("Dismiss the dialog", "Dismiss the system dialog"),
+        ('Choose currency "EUR"', 'Select "EUR" from currency'),
         ("Swipe back", "Go back"),
         ("Refresh the deals", "Pull to refresh"),
         ("Tap the last result", "Tap the last row"),

@@ -61,6 +61,7 @@ from vibetest.language import parse_line
         ("Tap the top of the Milk row", "Tap the Milk row"),
         ("Pick 2 different deals", "Pick 2 adults"),
         ("Choose playlist", "Choose jazz"),
+        ('I see Signed in as "Ann"', 'I see Owner as "Ann"'),
         ("Tap any message", "Tap Message"),
         ("Tap the first result", "Tap the first row"),
         ("Tap it", "Scroll to Save and tap it"),

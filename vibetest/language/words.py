@@ -62,6 +62,7 @@ class Guards(Struct, frozen=True):
     outcomes: frozenset[str]
     unnaming: frozenset[str]
     lone_places: frozenset[str]
+    attributes: frozenset[str]
     verbs: frozenset[str]
 
 

@@ -8,6 +8,7 @@ from vibetest.language.names import Use, is_capitalised
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import check_field, check_not_text, check_subject, negated
 from vibetest.language.targets import inside
+from vibetest.language.words import guards, verb_forms
 from vibetest.model import checks as c
 from vibetest.model.steps import Step
 from vibetest.model.targets import Role, Target
@@ -53,6 +54,20 @@ def see_state(clause: Clause) -> list[Step]:
     if negated(clause):
         raise Misfit
     return state(clause)
+
+
+@rule
+def see_it_as(clause: Clause) -> Step | list[Step]:
+    """`I see Total as "3"` and `I see Pay as disabled`, but not `I see Signed in as "Ann"`."""
+    guard, last = guards(), clause.run("TARGET")[-1].key
+    if last in guard.unlabelled or last in guard.prepositions or last in verb_forms():
+        raise Misfit
+    if "STATE" in clause:
+        return state(clause)
+    if not clause.run("VALUE")[0].inset:
+        raise Misfit
+    target = clause.target(Use.SUBJECT)
+    return c.HasValue(target, c.Comparison.EQUALS, clause.expected(), negated=negated(clause))
 
 
 def _amount(clause: Clause, terminal: str) -> c.Expected | None:

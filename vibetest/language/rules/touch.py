@@ -8,7 +8,7 @@ from vibetest.language.names import Use, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
 from vibetest.language.targets import inside
-from vibetest.language.tokens import NUMBER
+from vibetest.language.tokens import NUMBER, Token, quote
 from vibetest.language.words import guards, sorts_of_thing
 from vibetest.model import checks
 from vibetest.model import steps as s
@@ -32,7 +32,17 @@ def tap(clause: Clause) -> list[s.Step]:
     if chooses and described and not (found[0].noun or sorts_of_thing().isdisjoint(name.split())):
         advice = 'Name the choice: Select "Norway" from Country.'
         raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
+    if chooses and found[0].target.quoted:
+        _check_no_picker(clause, words[0])
     return [s.Tap(one.target) for one in found]
+
+
+def _check_no_picker(clause: Clause, choice: Token) -> None:
+    before = clause.words[clause.words.index(choice) - 1]
+    if before.key in guards().attributes:
+        name = quote(choice.text)
+        advice = f"For a picker, write `Select {name} from {before.text}`. Otherwise, `Tap {name}`."
+        raise Ambiguous(f"“{before.text}” may be a picker to open first.", before.start, advice)
 
 
 @rule
