@@ -34,3 +34,21 @@ def test_a_scenarios_own_texts_are_listed_with_their_cells_in(store):
         "A deal", FILE, tuple(PlannedStep(one, "", values={"word": "NaN"}) for one in steps)
     )
     assert never_seen(store, [plan, plan], []) == ["NaN"]
+
+
+def test_a_text_is_literal_even_if_it_is_a_number(store):
+    record(store, run(events=[seen(store, text("$5.00")), CHECKED]))
+    assert never_seen(store, [], ["5", "$5.00"]) == ["5"]
+
+
+def test_the_screens_of_a_run_that_watched_for_the_text_are_not_read(store, monkeypatch):
+    record(store, run(events=[seen(store, text("Home")), CHECKED], never=(PAYWALL,)))
+    read = []
+    monkeypatch.setattr(store, "screen", lambda tree, app: read.append(tree))
+    assert (never_seen(store, [], [PAYWALL]), len(read)) == ([PAYWALL], 0)
+    assert (never_seen(store, [], [PAYWALL, "Error"]), len(read)) == ([PAYWALL, "Error"], 1)
+
+
+def test_an_empty_screen_is_no_sighting(store):
+    record(store, run(events=[seen(store), CHECKED]))
+    assert never_seen(store, [], [PAYWALL]) == [PAYWALL]

@@ -316,3 +316,19 @@ def test_gaps_and_reasons_are_listed_without_holding_the_gate():
     ]
     assert (result["uncovered"], result["never_seen"]) == (["requirements.md#R4"], ["Upgrade"])
     assert result["accessibility"] == ['name "Price": It has no name.']
+
+
+def test_a_green_from_another_phone_of_the_same_name_is_not_reused():
+    (pixel,) = demand().devices
+    asked = replace(demand(), devices=(replace(pixel, serial="NEW"),))
+    old, new = (verdict(info=replace(DEVICES["pixel8"], serial=one)) for one in ("OLD", "NEW"))
+    assert (missing(asked, [old]), missing(asked, [new])) == ({"pixel8": [PLAN]}, {})
+    assert missing(demand(), [old]) == {}
+    assert cells(asked, [old], [old.batch])[0].standing == "passed"
+
+
+@pytest.mark.parametrize("earlier", [{"file": "old.yaml"}, {"key": "key.other"}])
+def test_only_a_red_outlives_a_new_file_name_or_other_settings(earlier):
+    assert missing(demand(), [verdict(**earlier)]) == {"pixel8": [PLAN]}
+    assert cells(demand(), [verdict(WRONG, **earlier), verdict()])[0].standing == "flaky"
+    assert gate(verdict(WRONG, key="resealed.other"), verdict()).outcome == "passed"

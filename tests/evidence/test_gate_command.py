@@ -1,17 +1,18 @@
 """`vibetest gate`, `report` and `history` on a real project, with phones in memory."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from lxml import etree
 from msgspec.structs import replace
 
-from tests.evidence.made import WRONG, record, run
 from tests.run.fakes import App, plug_in
 from tests.run.harness import Bench
 from tests.trees import button, row, text
@@ -26,6 +27,15 @@ from vibetest.project import Project, Sealer
 
 MARKED = "build: {marker: BUILD=48}"
 TWO_PHONES = "devices:\n  a: {platform: android, serial: A}\n  b: {platform: android, serial: B}"
+ON_A_PHONE_IN_MEMORY = """
+import pytest
+from tests.run.fakes import App, FakeClock, Phone, plug_in
+from tests.trees import row, text
+from vibetest.cli import main
+
+plug_in(pytest.MonkeyPatch(), Phone(App(row(text("Profit"), text("$5"))), FakeClock(), "phone"))
+main()
+"""
 
 
 class Team(Bench):
@@ -43,7 +53,7 @@ class Team(Bench):
     def add(self, name, source="TICKET-1"):
         self.write(f'Profit should be $5\nProfit should not be "{name}"', name)
         path = self.folder / "scenarios" / f"{name}.yaml"
-        path.write_text(path.read_text().replace("TICKET-1", source))
+        path.write_text(path.read_text("utf-8").replace("TICKET-1", source), "utf-8")
         self.seal()
 
     def seal(self, **more):
@@ -257,10 +267,30 @@ def test_report_writes_the_page_unless_another_form_is_asked_for(team):
 
 
 def test_five_megabytes_of_json_arrive_whole_through_a_pipe(team):
-    long = replace(WRONG, observed="é" * 30_000)
-    record(Store(team.folder / ".vibetest"), *(run(long, row=str(row)) for row in range(100)))
-    command = [sys.executable, "-m", "vibetest", "report", "--json"]
-    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    source = "é" * 260_000
+    team.configure("quiet: 0")
+    team.add("one", source)
+    command = [sys.executable, "-c", ON_A_PHONE_IN_MEMORY, "run", "--json", "--repeat", "10"]
+    root = {"PYTHONPATH": str(Path(__file__).parents[2])}
+    output = subprocess.run(command, env=os.environ | root, capture_output=True, check=True).stdout
     assert len(output) > 5_000_000
-    observed = [one["failures"][0]["observed"] for one in json.loads(output)["runs"]]
-    assert observed == [long.observed] * 100
+    assert [one["sources"] for one in json.loads(output)["runs"]] == [[source]] * 10
+
+
+def test_renaming_a_file_does_not_clear_its_red(team):
+    assert team.gate(on=[team.showing("$6")])["outcome"] == "app"
+    (team.folder / "scenarios/one.yaml").rename(team.folder / "scenarios/moved.yaml")
+    assert team.gate()["outcome"] == "app"
+
+
+def test_a_changed_input_is_run_again_and_history_forgets_the_green(team):
+    def latest():
+        return json.loads(team.vibetest("history", "--json").stdout)["scenarios"][0]["latest"]
+
+    team.configure(f"{MARKED}\nvariables: {{first: Profit}}")
+    team.write("Wait for <first>\nProfit should be $5")
+    team.seal()
+    assert (team.gate()["outcome"], latest()) == ("passed", "passed")
+    team.configure(f"{MARKED}\nvariables: {{first: Loss}}")
+    assert latest() is None
+    assert team.gate()["outcome"] == "app"

@@ -51,7 +51,7 @@ def test_a_real_success_is_sealed_on_a_real_device_in_every_row(store):
     record(store, run(at=1, build=build(1)))
     record(store, run(at=2, seal=None))
     record(store, run(at=3, row="a"), run(WRONG, at=3, row="b"))
-    record(store, run(at=4, device="chrome"))
+    record(store, run(at=4, device="chrome", key="new"))
     ran, unrun = history(store, files=[FILE, "unrun.yaml"]).scenarios
     assert (ran.real, ran.other) == (Success(1, "pixel8", "1"), Success(4, "chrome", "48"))
     assert (ran.latest, unrun.latest, unrun.real) == ("passed", None, None)

@@ -43,7 +43,11 @@ def test_a_batch_reads_back_as_it_was_recorded(store):
 
 
 def test_an_empty_store_answers_and_makes_no_files(store):
-    assert (store.latest_outcomes(), store.last_run(FILE), store.observed(FILE)) == ({}, None, [])
+    assert (store.latest_outcomes(), next(store.last_runs(FILE), None), store.observed(FILE)) == (
+        {},
+        None,
+        [],
+    )
     with pytest.raises(InvalidInput, match="nothing has been run"):
         store.batch()
     assert not store.state.exists()
@@ -186,9 +190,13 @@ def test_a_newer_format_is_refused_by_name(store):
 def test_the_last_run_of_a_plan(store):
     green = record(store, run(row="a"), run(row="b", key="other"))
     red = record(store, run(WRONG, row="a"))
-    assert store.last_run(FILE).batch == store.last_run(FILE, passed=False).batch == red.id
-    assert store.last_run(FILE, "a", "key", passed=True).batch == green.id
-    assert store.last_run(FILE, "b", "key") is None
+    assert (
+        next(store.last_runs(FILE), None).batch
+        == next(store.last_runs(FILE, passed=False), None).batch
+        == red.id
+    )
+    assert next(store.last_runs(FILE, "a", "key", passed=True), None).batch == green.id
+    assert next(store.last_runs(FILE, "b", "key"), None) is None
     assert store.latest_outcomes() == {FILE: "app"}
 
 
@@ -216,7 +224,7 @@ def test_queries_read_no_batch_twice(store, monkeypatch):
     store.latest_outcomes()
     monkeypatch.setattr(Folder, "summary", None)
     assert store.latest_outcomes() == {FILE: "app"}
-    assert store.last_run(FILE).ended.failures == (WRONG,)
+    assert next(store.last_runs(FILE), None).ended.failures == (WRONG,)
 
 
 def showing(store, text, *failures, **facts):
@@ -235,7 +243,7 @@ def test_pruning_keeps_verdicts_the_newest_batches_and_what_prove_needs(store):
     prune(store, time.time() + 8 * DAY)
     left = {path.name for path in store.blobs.folder.glob("*/*")}
     assert left == {green_tree, red_tree, *newest}
-    assert store.last_run(FILE, passed=True).trees == [green_tree]
+    assert next(store.last_runs(FILE, passed=True), None).trees == [green_tree]
     assert store.batch(first.id).as_json() == first.as_json()
     assert store.batch(first.id).runs[0].steps == []
 
@@ -283,3 +291,19 @@ def test_merging_follows_no_link_and_trusts_no_name(store, tmp_path):
 def test_merging_nothing_is_an_error(store, tmp_path):
     with pytest.raises(InvalidInput, match="no stored runs"):
         merge(store, tmp_path / "absent")
+
+
+def test_a_result_does_not_outlive_an_edit(store):
+    record(store, run(key="old"))
+    assert store.latest_outcomes({FILE: "old"}) == {FILE: "passed"}
+    assert store.latest_outcomes({FILE: "new"}) == store.latest_outcomes({}) == {}
+    record(store, run(WRONG, key="new"))
+    assert store.latest_outcomes() == store.latest_outcomes({FILE: "new"}) == {FILE: "app"}
+
+
+def test_running_one_row_does_not_hide_another_that_is_red(store):
+    record(store, run(WRONG, row="a"))
+    record(store, run(row="b"))
+    assert store.latest_outcomes() == {FILE: "app"}
+    record(store, run(row="a"))
+    assert store.latest_outcomes() == {FILE: "passed"}

@@ -107,3 +107,26 @@ def test_with_signers_a_say_so_must_be_signed(root):
 def test_an_unknown_commit_is_no_pass(root, ref):
     with pytest.raises(InvalidInput, match="git has no commit"):
         Project.open(root).dropped_since(ref)
+
+
+@pytest.mark.parametrize("to", ["qa", "app/deeper"])
+def test_moving_the_whole_project_hides_nothing(root, to):
+    moved = root.parent / to
+    root.rename(root.parent / "moving")
+    moved.parent.mkdir(exist_ok=True)
+    (root.parent / "moving").rename(moved)
+    assert dropped(moved) == []
+    (moved / OTHER).unlink()
+    assert dropped(moved) == [f'{OTHER}: the scenario "Other" is gone']
+
+
+def test_a_new_project_beside_another_has_dropped_nothing(root):
+    assert dropped(make(root.parent / "second").root) == []
+
+
+def test_it_is_not_guessed_which_of_two_projects_was_moved(root):
+    make(root.parent / "second")
+    commit(root.parent)
+    (root.parent / "second" / "vibetest.yaml").unlink()
+    with pytest.raises(InvalidInput, match="may have been any of"):
+        dropped(root.rename(root.parent / "qa"))

@@ -176,7 +176,7 @@ def test_an_empty_cell_can_t_name_a_target(tmp_path):
 
 @pytest.mark.parametrize(
     ("cell", "source", "warnings"),
-    [("Oops", "requirements.md#R1", 0), ('"Oops"', "X-1", 1), ("Oops", "requirements.md R1", 1)],
+    [("Oops", "requirements.md#R1", 0), ('"Oops"', "X-1", 1), ("Oops", "gone.md R1", 1)],
 )
 def test_likely_slips_are_warned_of(tmp_path, cell, source, warnings):
     text = scenario("Title should not be <text>", f"| text |\n| {cell} |", source=source)

@@ -114,7 +114,6 @@ def test_an_edit_to_what_is_covered_unseals(root, file, old, new, part):
         (FILE, "[money]", "[slow]"),
         ("requirements.md", "Anything", "Something else"),
         ("requirements.md", "\n", "\r\n\r\n"),
-        ("vibetest.yaml", "Ann", "Bob"),
         ("vibetest.yaml", "8000", "9000"),
     ],
 )
@@ -123,6 +122,49 @@ def test_other_edits_do_not(root, file, old, new):
     edit(root, old, new, file)
     assert plan_of(root).seal is not None
     assert plan_of(root).key == before.key
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Ann", "Bob"),
+        ("never:", "quiet: 3\nnever:"),
+        ("never:", "timeout: 2\nnever:"),
+        ("never:", "build: {debuggable: true}\nnever:"),
+        ("app:\n", "app:\n  android: {package: com.example.other}\n"),
+    ],
+)
+def test_a_setting_that_can_turn_a_result_keeps_the_seal_but_not_the_results(root, old, new):
+    before = plan_of(root).key
+    edit(root, old, new, "vibetest.yaml")
+    after = plan_of(root)
+    assert after.seal is not None
+    assert (after.key != before, after.key.split(".")[0]) == (True, before.split(".")[0])
+
+
+@pytest.mark.parametrize(("hook", "stands"), [("seed", False), ("spare", True)])
+def test_results_depend_on_the_hooks_that_are_called(tmp_path, hook, stands):
+    hooks = (
+        "hooks:\n  seed: {url: 'http://localhost/seed'}\n  spare: {url: 'http://localhost/spare'}"
+    )
+    project = make(tmp_path, scenario('Call the "seed" hook\nROI should be 5'), WEB + hooks)
+    changed = edit(tmp_path, f"/{hook}", "/other", "vibetest.yaml")
+    assert (changed.run_keys([FILE]) == project.run_keys([FILE])) == stands
+
+
+@pytest.mark.parametrize(
+    ("line", "sealed"),
+    [
+        ("<part> should be 5", False),
+        ('I should see "Paid" next to <part>', False),
+        ("<part> should be enabled", False),
+        ("Tap <part>\nROI should be 5", True),
+    ],
+)
+def test_a_variable_anywhere_in_a_check_is_covered(tmp_path, line, sealed):
+    seal(make(tmp_path, scenario(line), WEB + "variables: {part: Profit}"))
+    edit(tmp_path, "Profit", "Loss", "vibetest.yaml")
+    assert (plan_of(tmp_path).seal is not None) == sealed
 
 
 def test_a_seal_from_a_later_release_is_not_trusted(root):

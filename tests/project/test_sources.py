@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project.support import FILE, WEB, found, make, put, review, scenario
+from tests.project.support import FILE, WEB, edit, found, make, put, review, scenario, seal
 
 RULES = """\
 # Rules
@@ -101,3 +101,28 @@ def test_the_settings_can_name_the_requirements(tmp_path):
         "spec/a.md#log-in",
         "spec/a.md#log-out",
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "file", "watched"),
+    [
+        ("rules.md R60", "rules.md", "Sixty"),
+        ("rules.md:R60", "rules.md", "Sixty"),
+        ("See rules.md, section R60", "rules.md", "Sixty"),
+        ("rules.md (the pricing part)", "rules.md", "Dotted"),
+        ("api.json", "api.json", "Dotted"),
+        ("RULES", "RULES", "Dotted"),
+    ],
+)
+def test_a_file_is_watched_however_it_is_named(tmp_path, source, file, watched):
+    seal(make(tmp_path, scenario(source=source), files={file: RULES}))
+    assert review(edit(tmp_path, "\n", "\r\n", file)).facts
+    assert bool(review(edit(tmp_path, "Six.", "6.", file)).facts) == (watched == "Sixty")
+    assert not review(edit(tmp_path, watched, "Changed", file)).facts
+
+
+@pytest.mark.parametrize("source", ["scenarios", FILE, "As on example.com/rules.md today", "v1.2"])
+def test_what_names_no_other_file_is_free_text(tmp_path, source):
+    seal(project := make(tmp_path, scenario(source=source), files={"rules.md": RULES}))
+    assert review(project).facts
+    assert review(project).requirements[0].file == ""

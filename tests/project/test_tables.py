@@ -111,3 +111,27 @@ def test_a_cell_is_never_read_as_grammar(tmp_path):
 def test_a_grid_survives_being_written():
     cells = [["a", "b|c"], ["", "x\\"], ["-", "#"]]
     assert table_cells(table_text(cells)) == cells
+
+
+@pytest.mark.parametrize(
+    ("first", "is_units"),
+    [
+        ("$,USD", True),
+        ("(dollars),[%]", True),
+        ("kg,-", True),
+        ("$,Not a number", False),
+        ("abc,Error", False),
+        ("-,-", False),
+        ("5,%", False),
+    ],
+)
+def test_a_row_of_units_is_not_run_as_an_example(tmp_path, first, is_units):
+    errors = found(with_csv(tmp_path, f"price,profit\n{first}\n40000,45388\n"))
+    assert errors == ["deals.csv:2:1 this row holds units, not an example"] * is_units
+
+
+def test_a_row_that_starts_with_a_hash_is_not_lost_as_a_comment(tmp_path):
+    table = "price | profit\n1 | 2\n{}3 | 4"
+    (error,) = found(make(tmp_path, scenario(STEPS, table.format("#"))))
+    assert "read as a comment" in error
+    assert len(rows(make(tmp_path, scenario(STEPS, table.format("# "))))) == 1

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import datetime, time
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
@@ -140,3 +141,14 @@ def test_a_hostile_or_damaged_workbook_is_refused(tmp_path, part, fault):
     ) as archive:
         archive.writestr("xl/workbook.xml", part())
     assert fault in found(project_of(tmp_path, stream.getvalue()))[0]
+
+
+def test_a_workbook_that_libreoffice_saved(tmp_path):
+    """It has a sheet of notes first, a merged title, a price merged down, and formulas."""
+    data = (Path(__file__).parent / "libreoffice.xlsx").read_bytes()
+    assert values(project_of(tmp_path, data)) == [
+        ["$40,000.00", "78.24%"],
+        ["$40,000.00", "-9.40%"],
+        ["-$5.50", "25.00%"],
+    ]
+    assert "row 3 is hidden" in found(project_of(tmp_path, data, "deals.xlsx#Old"))[0]

@@ -39,10 +39,13 @@ class ProjectTools:
     def list_scenarios(self, paths: Sequence[str] = (), tags: Sequence[str] = ()) -> str:
         """List scenario files, each with its last outcome. Narrow by files, folders or tags."""
         project = self._project()
-        latest = Store(project.state).latest_outcomes()
         files = selected(project, paths, tags) if paths or tags else project.scenario_files()
         names = [file.relative_to(project.root).as_posix() for file in files]
-        lines = [f"{name}: {latest.get(name, 'never run')}" for name in names]
+        store = Store(project.state)
+        ran = store.latest_outcomes()
+        latest = store.latest_outcomes(project.run_keys(ran.keys() & names[:_MOST_LINES]))
+        unrun = {True: "changed since it last ran", False: "never run"}
+        lines = [f"{name}: {latest.get(name, unrun[name in ran])}" for name in names]
         lines = at_most(lines, _MOST_LINES, "Narrow by paths or tags.") or ["There are none."]
         return "\n".join([*lines, "Next: plan shows one; start_run runs them."])
 

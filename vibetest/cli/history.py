@@ -35,7 +35,7 @@ def command(checks: tuple[Path, ...], build: str | None, last: int, as_json: boo
     elif build:
         raise click.UsageError("--build names the build for --checks, which is missing.")
     files = [path.relative_to(project.root).as_posix() for path in project.scenario_files()]
-    past = history(store, last, files)
+    past = history(store, last, files, project.run_keys(store.latest_outcomes()))
     if as_json:
         say_json(past)
     elif not past.builds:

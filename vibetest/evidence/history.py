@@ -1,6 +1,6 @@
 """The table of builds, and when each scenario last really passed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -54,13 +54,18 @@ class History(Struct, frozen=True):
     scenarios: tuple[ScenarioHistory, ...]
 
 
-def history(store: Store, most: int = 20, files: Iterable[str] | None = None) -> History:
-    """`files` are the project's scenarios; left out, all that have ever run."""
+def history(
+    store: Store,
+    most: int = 20,
+    files: Iterable[str] | None = None,
+    keys: Mapping[str, str] | None = None,
+) -> History:
+    """`files` are the project's scenarios, and `keys` theirs now; left out, all as they ran."""
     batches: dict[str, list[str]] = {}
     for build, batch in store.query("SELECT build, batch FROM builds ORDER BY batch DESC"):
         batches.setdefault(build, []).append(batch)
     builds = (_build(store, name, ids) for name, ids in list(batches.items())[:most])
-    return History(tuple(filter(None, builds)), _scenarios(store, files))
+    return History(tuple(filter(None, builds)), _scenarios(store, files, keys))
 
 
 def latest_build(store: Store) -> str | None:
@@ -101,8 +106,10 @@ def _standing(verdicts: list[Verdict]) -> list[Verdict]:
     return standing
 
 
-def _scenarios(store: Store, files: Iterable[str] | None) -> tuple[ScenarioHistory, ...]:
-    latest = store.latest_outcomes()
+def _scenarios(
+    store: Store, files: Iterable[str] | None, keys: Mapping[str, str] | None
+) -> tuple[ScenarioHistory, ...]:
+    latest = store.latest_outcomes(keys)
     rows = store.query("SELECT file, real, at, device, build FROM successes")
     last = {(file, bool(real)): Success(*rest) for file, real, *rest in rows}
     return tuple(

@@ -14,7 +14,7 @@ from vibetest.model.failures import FailureType, Outcome
 TABLES = {
     "batches": "batch, runs, PRIMARY KEY (batch)",
     "builds": "build, batch, digest, marker, PRIMARY KEY (build, batch, marker)",
-    "files": "file, batch, outcome, PRIMARY KEY (file)",
+    "files": "file, key, row, batch, outcome, PRIMARY KEY (file, key, row)",
     "last": "file, row, key, device, outcome, batch, run, "
     "PRIMARY KEY (file, row, key, device, outcome)",
     "successes": "file, real, batch, device, at, build, PRIMARY KEY (file, real)",
@@ -23,7 +23,7 @@ TABLES = {
     "forbidden": "text, PRIMARY KEY (text)",
 }
 """Only `reds` grows with both the scenarios and the builds."""
-FILE_NAME = "index-1.sqlite"
+FILE_NAME = "index-2.sqlite"
 """Other tables need another name, so that two releases can share a project."""
 
 
@@ -89,8 +89,8 @@ def _add(database: sqlite3.Connection, batch: str, summary: Summary) -> None:
 
 def _rows(batch: str, summary: Summary) -> dict[str, list[tuple[object, ...]]]:
     verdicts = summary.standing
-    by_file = grouped(verdicts, lambda one: one.started.file)
-    outcomes = {file: outcome_of_all(group) for file, group in by_file.items()}
+    by_case = grouped(verdicts, lambda one: one.case)
+    outcomes = {case: outcome_of_all(group) for case, group in by_case.items()}
     failures = [(one, failure) for one in verdicts for failure in one.failures]
     builds = {(one.build, one.started.build) for one in verdicts}
     complete = summary.complete
@@ -99,8 +99,8 @@ def _rows(batch: str, summary: Summary) -> dict[str, list[tuple[object, ...]]]:
         "builds": [(name, batch, build.digest, build.marker) for name, build in builds],
         # A batch that was cut short may have left out some of a file's rows.
         "files": [
-            (file, batch, outcome.value)
-            for file, outcome in outcomes.items()
+            (file, key, row, batch, outcome.value)
+            for (file, row, key), outcome in outcomes.items()
             if complete or outcome is not Outcome.PASSED
         ],
         "last": [

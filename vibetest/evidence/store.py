@@ -2,9 +2,10 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ from vibetest.evidence import index
 from vibetest.evidence.batch import Batch
 from vibetest.evidence.blobs import Blobs
 from vibetest.evidence.folder import BATCH_ID, Folder, Summary, id_at
+from vibetest.evidence.grouping import grouped
 from vibetest.evidence.pruning import prune_daily
 from vibetest.evidence.recorder import Recorder
 from vibetest.evidence.verdicts import Run, Verdict
 from vibetest.model.devices import Build
-from vibetest.model.failures import Failed, Outcome
+from vibetest.model.failures import Failed, Outcome, overall
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.screen import Screen
 
@@ -119,16 +121,16 @@ class Store:
             raise InvalidInput(Fault(message, advice="Run the scenario again."))
         return data
 
-    def latest_outcomes(self) -> dict[str, Outcome]:
-        """For each scenario file, over its rows and devices in the last batch that ran it."""
-        outcomes = {outcome.value: outcome for outcome in Outcome}
-        return {file: outcomes[one] for file, one in self.query("SELECT file, outcome FROM files")}
+    def latest_outcomes(self, keys: Mapping[str, str] | None = None) -> dict[str, Outcome]:
+        """For each scenario file, over its rows, each in the last batch that ran it.
 
-    def last_run(
-        self, file: str, row: str | None = None, key: str | None = None, passed: bool | None = None
-    ) -> Run | None:
-        """The newest run that still has its events. None, as an argument, stands for any."""
-        return next(self.last_runs(file, row, key, passed), None)
+        `keys` are the files' keys now, so that no result outlives an edit. Without them, this
+        tells of each file as it was when it last ran.
+        """
+        rows = self.query("SELECT file, key, outcome FROM files ORDER BY batch")
+        wanted = {file: key for file, key, _ in rows} if keys is None else keys
+        standing = grouped((row for row in rows if wanted.get(row[0]) == row[1]), itemgetter(0))
+        return {file: overall(Outcome(row[2]) for row in rows) for file, rows in standing.items()}
 
     def last_runs(
         self,
@@ -137,7 +139,10 @@ class Store:
         key: str | None = None,
         passed: bool | None = None,
     ) -> Iterator[Run]:
-        """Newest first: the last run for each row, key, device and outcome."""
+        """Newest first: the last run for each row, key, device and outcome, unless pruned.
+
+        None, as an argument, stands for any.
+        """
         wanted = {"file": file, "row": row, "key": key, "(outcome = 'passed')": passed}
         tests = {f"{name} = ?": value for name, value in wanted.items() if value is not None}
         where = " AND ".join(tests) or "1"

@@ -73,7 +73,7 @@ class Plan(Struct, frozen=True):
     """The project's forbidden texts, less those waived. The scenario's own are `Never` steps."""
     locale: str = "en_US"
     key: str = ""
-    """A digest of all that the seals of the scenario and its flows cover, as it stands now."""
+    """Digests of all that its seals cover and, after a dot, of other settings that it runs by."""
     seal: SealFacts | None = None
     """None for a draft: the scenario or one of its flows is not sealed as it stands."""
 

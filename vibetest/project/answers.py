@@ -90,8 +90,8 @@ class Key:
     def __init__(self, file: str, steps: Sequence[Expanded], examples: Examples, library: Library):
         self._file, self._examples, self._library = file, examples, library
         held = [step for step in flattened(steps) if isinstance(step.planned.step, Check)]
-        self.origins = [origin for step in held for origin in expected_origins(step)]
-        self.columns = {one.name for one in self.origins if one.supply is Supply.COLUMN}
+        origins = (origin for step in held for origin in expected_origins(step))
+        self.columns = {one.name for one in origins if one.supply is Supply.COLUMN}
         self.labels = examples.labels(self.columns)
         self._lines: dict[tuple[str, int], Text] = {}
         found: dict[Place, Answer] = {}

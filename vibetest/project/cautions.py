@@ -89,8 +89,13 @@ class Cautions:
                     "Remove them, unless the app shows them.",
                     Severity.WARNING,
                 )
+        free = {one.source for one in review.requirements if not one.file}
         for source in review.written.sources:
-            if re.search(r"\.md\b[^#]", source.text) and not re.search("://|#", source.text):
+            if (
+                source.text in free
+                and re.search(r"\.md\b", source.text)
+                and "://" not in source.text
+            ):
                 message = "this is taken as free text, so a change to the file won't unseal it"
                 yield Fault(
                     message, source.place, "Cite a section as file.md#R6.", Severity.WARNING

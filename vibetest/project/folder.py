@@ -60,6 +60,9 @@ class Folder:
     def exists(self, name: str) -> bool:
         return os.path.lexists(self.root / name)
 
+    def is_file(self, name: str) -> bool:
+        return (self.root / name).is_file()
+
     def read(self, name: str, limit: int) -> bytes:
         path = self.path(name)
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vibetest.model.faults import Place
 from vibetest.project.folder import Folder, check_size, refusal
+from vibetest.project.settings_file import SETTINGS
 
 
 def git(root: Path, *arguments: str, given: bytes = b"") -> bytes | None:
@@ -35,8 +36,23 @@ class Commit(Folder):
 
     @cached_property
     def _entries(self) -> dict[str, list[str]]:
-        """Each file's mode, type, object and size."""
-        listed = git(self.root, "ls-tree", "-r", "-l", "-z", self.id)
+        """Each file's mode, type, object and size, from wherever the project then was."""
+        here = self._listed()
+        if SETTINGS in here:
+            return here
+        every = self._listed("--full-tree")
+        top = Path(git_text(self.root, "rev-parse", "--show-toplevel"))
+        gone = [one for one in every if Path(one).name == SETTINGS and not (top / one).exists()]
+        if len(gone) > 1:
+            message = f"this project may have been any of {', '.join(gone)} at {self.id[:12]}"
+            raise refusal(message, Place(), "Move or remove one project in each change.")
+        if not gone:
+            return here
+        was = gone[0].removesuffix(SETTINGS)
+        return {name.removeprefix(was): every[name] for name in every if name.startswith(was)}
+
+    def _listed(self, *options: str) -> dict[str, list[str]]:
+        listed = git(self.root, "ls-tree", "-r", "-l", "-z", *options, self.id)
         if listed is None:
             raise refusal(f"git can't list commit {self.id}", Place(), "Fetch it whole.")
         entries = (
@@ -46,6 +62,9 @@ class Commit(Folder):
 
     def exists(self, name: str) -> bool:
         return name in self._entries or any(one.startswith(f"{name}/") for one in self._entries)
+
+    def is_file(self, name: str) -> bool:
+        return name in self._entries
 
     def read(self, name: str, limit: int, follow: bool = True) -> bytes:
         mode, kind, blob, size = self._entries.get(name, [""] * 4)

@@ -116,6 +116,10 @@ class Project:
             except InvalidInput as error:
                 faults += error.faults
 
+    def run_keys(self, files: Iterable[File]) -> dict[str, str]:
+        """The key that a run of each would have now, to tell whether a result still stands."""
+        return {review.document.file: review.run_key for review in self.reviews(files, [])}
+
     def check(self, files: Iterable[File]) -> list[Fault]:
         """Every error, warning and note of these files and of what they use."""
         from vibetest.project.cautions import Cautions

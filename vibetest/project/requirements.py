@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 import re
+from contextlib import suppress
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -15,7 +16,9 @@ from vibetest.project.yaml_file import Text, did_you_mean
 
 MARKDOWN = (".md", ".markdown")
 _TEXT = (*MARKDOWN, ".txt", ".rst", ".adoc", ".feature", ".csv", ".tsv")
-_OTHER = (".xlsx", ".pdf", ".docx", ".png", ".jpg", ".jpeg", ".html")
+_BINARY = (".xlsx", ".pdf", ".docx", ".png", ".jpg", ".jpeg")
+_FILE_NAME = re.compile(r"(?<![\w./\\:-])[\w./\\-]+\.[A-Za-z]\w*")
+_SECTION_WORDS = re.compile(r"^\W*(?:(?:section|rule|requirement) )?", re.IGNORECASE)
 
 
 class Requirement(Struct, frozen=True):
@@ -71,23 +74,46 @@ class Sources:
 
     def _resolve(self, source: Text) -> Requirement:
         name, part = split_citation(source.text)
-        if "://" in name or not name.lower().endswith(_TEXT + _OTHER):
+        if "://" in name:
             return Requirement(source.text, source.text)
+        is_path = " " not in name or "/" in name or part
+        if is_path and name.lower().endswith((*_TEXT, *_BINARY, ".html")):
+            return self._text_of(source, self.locate(name, source.place), part)
+        if file := self._watchable(name, source.place):
+            return self._text_of(source, file, part)
+        return self._mentioned(source) or Requirement(source.text, source.text)
+
+    def _mentioned(self, source: Text) -> Requirement | None:
+        """The file in free text such as `rules.md, R6`: the section named after it, else all."""
+        for found in _FILE_NAME.finditer(source.text):
+            if file := self._watchable(found[0].replace("\\", "/"), source.place):
+                with suppress(InvalidInput):
+                    part = _SECTION_WORDS.sub("", source.text[found.end() :])
+                    return self._text_of(source, file, part)
+                return self._text_of(source, file, "")
+        return None
+
+    def _watchable(self, name: str, citing: Place) -> str:
+        """The project's file of this name, if it has one that sealing doesn't itself change."""
         try:
-            file = self.locate(name, source.place)
-        except InvalidInput:
-            if " " in name and not part and "/" not in name:
-                return Requirement(source.text, source.text)
-            raise
+            file = self.locate(name, citing)
+        except (InvalidInput, ValueError):
+            return ""
+        holds_seal = file == citing.file or re.fullmatch(r"(scenarios|flows)/.*\.ya?ml", file)
+        return "" if holds_seal or not self._folder.is_file(file) else file
+
+    def _text_of(self, source: Text, file: str, part: str) -> Requirement:
         if part and file.lower().endswith(MARKDOWN):
             section = self._section(file, part, source.place)
             return Requirement(source.text, section.title, section.text, file, section.line)
         data = self._folder.read(file, limits.SOURCE_BYTES)
-        if file.lower().endswith(_OTHER):
-            return Requirement(
-                source.text, file, f"sha256 {hashlib.sha256(data).hexdigest()}", file
-            )
-        return Requirement(source.text, file, LINE_END.sub("\n", decode(data, file)).rstrip(), file)
+        if file.lower().endswith(_TEXT):
+            text = LINE_END.sub("\n", decode(data, file)).rstrip()
+        else:
+            # git changes the line ends of whatever it takes for text.
+            data = data if file.lower().endswith(_BINARY) else data.replace(b"\r\n", b"\n")
+            text = f"sha256 {hashlib.sha256(data).hexdigest()}"
+        return Requirement(source.text, file, text, file)
 
     def _section(self, file: str, part: str, citing: Place) -> Section:
         found = self._anchors(file).get(slug(part), [])

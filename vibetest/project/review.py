@@ -16,7 +16,7 @@ from vibetest.project.examples import Examples, load_examples
 from vibetest.project.expansion import Expansion
 from vibetest.project.library import Library, flow_name_fault
 from vibetest.project.requirements import Requirement
-from vibetest.project.seals import VERSION, Covered, Seal, digest, significant
+from vibetest.project.seals import VERSION, Covered, Seal, digest, mark, significant
 
 
 class Review:
@@ -143,7 +143,6 @@ class Review:
     def plans(self) -> list[Plan]:
         """One for each row, with whatever could be read. Run none while `lacks` has anything."""
         document, settings = self.document, self.library.settings
-        key = digest([review.covered.parts for review in (self, *self.flows)])
         seal = None if self.unsealed else self.facts
         return [
             Plan(
@@ -155,11 +154,17 @@ class Review:
                 tags=document.tags,
                 never=rules.still_forbidden(steps, settings.never),
                 locale=settings.locale,
-                key=key,
+                key=self.run_key,
                 seal=seal,
             )
             for label, steps in self.rows
         ]
+
+    @cached_property
+    def run_key(self) -> str:
+        """What the seals cover, then a dot, then the other settings that a result depends on."""
+        sealed = digest([review.covered.parts for review in (self, *self.flows)])
+        return f"{sealed}.{mark(covering.conditions(self.library.file, self.expansion))}"
 
     @cached_property
     def covered(self) -> Covered:

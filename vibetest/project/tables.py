@@ -19,6 +19,12 @@ HEADER_SEARCH = 50
 """How many rows of titles and notes may stand above a header."""
 _CELL = re.compile(r"((?:\\\||[^|])*)\|")
 _RULE = re.compile(r":?-{2,}:?|:-:?|-:")
+_UNIT = re.compile(
+    r"[(\[]\D+[)\]]|(in )?([$€£¥₹%]|°[cf]|usd|eur|gbp|jpy|inr|cad|aud|chf|dollars|euros|cents"
+    r"|percent|[kmc]?m[²³]?|[km]?g|m?l|lbs?|oz|mi|ft|sq ?ft|km/h|mph|[kmg]b|k?wh?|kcal|pcs|count|units?"
+    r"|m?s|h|(sec|second|min|minute|hour|day|week|month|year)s?)",
+    re.IGNORECASE,
+)
 
 
 class Table(Struct, frozen=True):
@@ -70,11 +76,22 @@ def _pipe_cell(line: Text, cell: re.Match[str]) -> Text:
 
 
 def pipe_table(lines: Sequence[Text]) -> Table:
+    _refuse_row_as_comment(lines)
     rows = pipe_rows(lines)
     header = next(rows, ())
     return build(
         header, rows, {name_key(cell.text) for cell in header}, "Write a | in a cell as \\|."
     )
+
+
+def _refuse_row_as_comment(lines: Sequence[Text]) -> None:
+    """Where rows don't start with `|`, one whose first cell is `#12` would go unrun."""
+    if any(line.text.lstrip().startswith("|") for line in lines):
+        return
+    for line in lines:
+        if re.match(r"\s*#[^\s#|].*\|", line.text):
+            advice = "Start every row with |. If it is a comment, put a space after the #."
+            raise refusal("this row would be read as a comment", line.place, advice)
 
 
 def csv_table(name: str, data: bytes, wanted: Collection[str]) -> Table:
@@ -160,6 +177,18 @@ def build(header: Row, rows: Iterable[Row], wanted: Collection[str], advice: str
         body.append(row[:width])
     if not body:
         faults.append(Fault("the table has no rows", place, "Add one, or remove `examples:`."))
+    elif not faults and _holds_units(body, [at for at in range(width) if names[at] in wanted]):
+        advice = "Delete it. If it is an example, move it below another."
+        faults.append(Fault("this row holds units, not an example", body[0][0].place, advice))
     if faults:
         raise InvalidInput(*faults)
     return Table(header[:width], tuple(body))
+
+
+def _holds_units(rows: Sequence[Row], used: Sequence[int]) -> bool:
+    """Whether the first row has a unit above a number, and no value in any column used."""
+    if len(rows) < 2:
+        return False
+    units = [at for at in used if _UNIT.fullmatch(rows[0][at].text)]
+    rest = {rows[0][at].text.casefold() for at in used if at not in units}
+    return rest <= {"", "-", "text"} and any(re.search(r"\d", rows[1][at].text) for at in units)

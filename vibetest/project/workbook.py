@@ -1,6 +1,7 @@
 """Examples from an .xlsx file. A cell means what it displays."""
 
 import io
+import posixpath
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -37,8 +38,10 @@ def workbook_table(
         _refuse_excess(name, data)
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            parts = _sheet_parts(archive)
             sheets = [
-                _Sheet(name, sheet, locale)
+                _Sheet(name, sheet, archive.read(parts[sheet.title]), locale)
                 for sheet in book.worksheets
                 if (
                     name_key(sheet.title) == name_key(title)
@@ -77,16 +80,42 @@ def _refuse_excess(name: str, data: bytes) -> None:
                     )
 
 
+def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Where each sheet's XML is, by its title (ECMA-376, part 2: relationships)."""
+    book = next(
+        part for kind, part in _related(archive, "").values() if kind.endswith("/officeDocument")
+    )
+    parts = _related(archive, book)
+    return {
+        sheet.attrib["name"]: parts[value][1]
+        for sheet in etree.fromstring(archive.read(book)).iterfind("{*}sheets/{*}sheet")
+        for attribute, value in sheet.items()
+        if attribute.endswith("}id") and value in parts
+    }
+
+
+def _related(archive: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
+    """The kind and the name of each part that this one refers to, by id."""
+    folder, name = posixpath.split(part)
+    links = etree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
+    return {
+        link.attrib["Id"]: (
+            link.attrib["Type"],
+            posixpath.normpath(posixpath.join("/", folder, link.attrib["Target"])).lstrip("/"),
+        )
+        for link in links.iterfind("{*}Relationship")
+    }
+
+
 class _Sheet:
-    def __init__(self, name: str, sheet: Any, locale: str) -> None:
+    def __init__(self, name: str, sheet: Any, xml: bytes, locale: str) -> None:
         self.title: str = sheet.title
         self._name = name
         self._problems: dict[Place, tuple[str, str]] = {}
         self._hidden: set[int] = set()
         self._merged: list[Any] = []
         self._height = self._width = 0
-        with sheet._get_source() as source:
-            self._survey(source)
+        self._survey(io.BytesIO(xml))
         area = sheet.iter_rows(1, self._height, 1, self._width) if self._height else ()
         grid = [
             [
@@ -103,7 +132,7 @@ class _Sheet:
             if row[0].place.line in unread or any(one.text for one in row)
         ]
 
-    def _survey(self, source: Any) -> None:
+    def _survey(self, source: io.BytesIO) -> None:
         """Find what openpyxl's streaming reader leaves out, and the true size of the sheet."""
         row = 0
         for _, element in etree.iterparse(source, tag=("{*}row", "{*}mergeCell")):

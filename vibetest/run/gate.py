@@ -38,7 +38,7 @@ def run_gate(
     """The decision, and the runs that it rests on. Bad input is refused before anything runs."""
     store = Store(project.state)
     demand = _demand(project, options.running)
-    dropped = tuple(map(str, project.dropped_since(options.base))) if options.base else ()
+    dropped = tuple(project.dropped_since(options.base)) if options.base else ()
     checks = team.read_junit(options.checks) if options.checks else None
     for shard in options.shards:
         merge(store, shard)
@@ -67,7 +67,8 @@ def _demand(project: Project, options: Options) -> Demand:
         place = Place(str(options.app_file))
         raise InvalidInput(Fault("no required device can install this", place))
     required = (
-        Required(one.name, one.platform, wanted_build(project, one, options)) for one in devices
+        Required(one.name, one.platform, wanted_build(project, one, options), one.serial)
+        for one in devices
     )
     today = datetime.now(UTC).date()
     return Demand(

@@ -20,6 +20,8 @@ class Required(Struct, frozen=True):
     name: str
     platform: Platform
     build: Build
+    serial: str = ""
+    """Empty if any will do."""
 
 
 class Demand(Struct, frozen=True):
@@ -53,12 +55,12 @@ class Cell(Struct, frozen=True):
 def cells(demand: Demand, verdicts: Iterable[Verdict], fresh: Iterable[str] = ()) -> list[Cell]:
     """`verdicts` come oldest first. `fresh` names the batches that this gate ran itself."""
     own = set(fresh)
-    by_case = grouped(verdicts, lambda one: (*one.case, one.device))
+    by_seal = grouped(verdicts, lambda one: (_sealed(one.started.key), one.started.row, one.device))
     found = []
     for plan in demand.plans:
         for device in demand.devices if plan.seal else ():
-            ran = by_case.get((plan.file, plan.row, plan.key, device.name), [])
-            counted = [one for one in ran if _counts(one, device, one.batch in own)]
+            ran = by_seal.get((_sealed(plan.key), plan.row, device.name), [])
+            counted = [one for one in ran if _counts(one, plan, device, one.batch in own)]
             found.append(_cell(plan, device, counted, demand.today))
     return found
 
@@ -73,8 +75,18 @@ def missing(demand: Demand, verdicts: Iterable[Verdict]) -> dict[str, list[Plan]
     return plans
 
 
-def _counts(verdict: Verdict, device: Required, fresh: bool) -> bool:
-    if verdict.draft or verdict.started.info.platform is not device.platform:
+def _sealed(key: str) -> str:
+    return key.partition(".")[0]
+
+
+def _counts(verdict: Verdict, plan: Plan, device: Required, fresh: bool) -> bool:
+    """An `app` red outlives a renamed file and changed settings. Nothing else does."""
+    info = verdict.started.info
+    if verdict.draft or info.platform is not device.platform:
+        return False
+    same_device = fresh or device.serial in ("", info.serial or device.serial)
+    as_it_stands = same_device and verdict.case == (plan.file, plan.row, plan.key)
+    if not (as_it_stands or verdict.outcome is Outcome.APP):
         return False
     ran, wanted = verdict.started.build, device.build
     if not wanted.identity:

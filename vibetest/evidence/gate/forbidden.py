@@ -7,7 +7,8 @@ from vibetest.model.checks import Expected, Never
 from vibetest.model.failures import FailureType
 from vibetest.model.placeholders import names_in
 from vibetest.model.plan import Plan
-from vibetest.screen import Judgement, has_words, judge
+from vibetest.model.screen import Screen
+from vibetest.screen import has_words, judge
 
 
 def never_seen(store: Store, plans: Iterable[Plan], project_wide: Iterable[str]) -> list[str]:
@@ -19,13 +20,12 @@ def never_seen(store: Store, plans: Iterable[Plan], project_wide: Iterable[str])
     unseen = [text for text in texts if not any(has_words(one, text) for one in caught)]
     # A run that watched for a text and stayed green has not seen it.
     runs = (run for run in store.last_runs() if not set(unseen) <= set(run.started.never))
-    for screen in store.screens(runs) if unseen else ():
-        sights = {text: judge(Never(Expected(text, quoted=True)), [screen]) for text in unseen}
-        unseen = [text for text, sight in sights.items() if not _is_sighting(sight)]
-        if not unseen:
+    for screen in store.screens(runs):
+        if not (unseen := [text for text in unseen if not _shows(screen, text)]):
             break
     return unseen
 
 
-def _is_sighting(judgement: Judgement) -> bool:
-    return judgement.failure is not None and judgement.failure.type is FailureType.FORBIDDEN_TEXT
+def _shows(screen: Screen, text: str) -> bool:
+    failure = judge(Never(Expected(text, quoted=True)), [screen]).failure
+    return failure is not None and failure.type is FailureType.FORBIDDEN_TEXT
