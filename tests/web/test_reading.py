@@ -51,6 +51,18 @@ def named(screen, text):
             "<p id=p>Yes</p><script>Object.defineProperty(p,'childNodes',{value:[]})</script>",
             ["Yes"],
         ),
+        ("<p><s>$20</s> <b>$15</b> <s>each</s>", ["$20", "$15 each"]),
+        ("<p>$19<sup>99</sup> or $1<b>9</b>", ["$19 99 or $19"]),
+        (
+            "<div style='color:#fff'>No<p style='background:#111'>Yes</p><p style='position:"
+            "relative'>Too<i style='position:absolute;inset:0;z-index:-1;background:red'></i>",
+            ["Yes", "Too"],
+        ),
+        (
+            "<style>p{backface-visibility:hidden}.t{transform:rotateY(180deg)}</style>"
+            "<div class=t style='transform-style:preserve-3d'><p>Front<p class=t>Back</div>",
+            ["Back"],
+        ),
         ("<p>&lt;b&gt; 🙂 שלום</p>", ["<b> 🙂 שלום"]),
     ],
 )
@@ -75,6 +87,8 @@ def test_text_is_read_as_it_is_drawn(tab, body, drawn):
         "position: absolute; clip: rect(0 0 0 0)",
         "position: absolute; width: 1px; height: 1px; overflow: hidden; white-space: nowrap",
         "clip-path: inset(50%)",
+        "filter: opacity(0)",
+        "filter: blur(8px)",
         "position: fixed; top: 0; left: 0; transform: translateX(-100%)",
         "position: fixed; top: 100%",
     ],
@@ -117,6 +131,18 @@ def test_hidden_content_is_left_out(tab, style):
         ("<div id=x role=tab aria-selected=true>One</div>", {"role": Role.TAB, "selected": True}),
         ("<input id=x><script>x.focus()</script>", {"focused": True}),
         ("<div id=x role=alert>Saved</div>", {"role": Role.TOAST, "text": "Saved"}),
+        ("<p id=x class=toast style='position:fixed'>Saved", {"role": Role.TOAST}),
+        ("<p id=x class=toast>With jam", {"role": Role.TEXT}),
+        ("<a id=x href=# style='pointer-events:none;opacity:.5'>Go</a>", {"enabled": False}),
+        (
+            "<select id=x><option value='' disabled selected>Choose<option>S</select>",
+            {"text": "", "hint": "Choose"},
+        ),
+        (
+            "<style>@keyframes a{50%{opacity:.5}}</style>"
+            "<div id=x style='height:20px;animation:a 1s infinite'></div>",
+            {"role": Role.SPINNER},
+        ),
         ("<progress id=x></progress>", {"role": Role.SPINNER}),
         (
             SPIN + "<div id=x style='width:20px;height:20px;animation:a 1s infinite'></div>",

@@ -104,6 +104,8 @@ def _ready(tree: Tree, target: Target, match: Match, purpose: Purpose) -> Found 
         element = control if shows(tree, control) and cover is None else element
     if unseen := out_of_sight(tree, target, element):
         return unseen
+    if purpose is not Purpose.READ and _is_under_glass(tree, element, control):
+        return out_of_sight(tree, target, control) or missing(tree, target)
     enabled = tree.is_enabled(element)
     if not enabled and purpose is not Purpose.READ:
         return refuse(Why.DISABLED, f"{called(target)} is disabled.")
@@ -112,6 +114,14 @@ def _ready(tree: Tree, target: Target, match: Match, purpose: Purpose) -> Found 
     )
     as_seen = structs.replace(control, enabled=enabled, selected=is_selected(tree, element))
     return Found(as_seen, aim(tree, element, control), rect)
+
+
+def _is_under_glass(tree: Tree, element: Element, control: Element) -> bool:
+    """Its words can be seen, but something transparent would take the touch."""
+    if control.covered_by is None:
+        return False
+    glass = tree.elements[control.covered_by]
+    return glass.rect.holds(aim(tree, element, control)) and not tree.within(element, glass)
 
 
 def _scroller(tree: Tree, target: Target | None) -> Found | Refusal:

@@ -1,18 +1,26 @@
 """Which of the texts around a label is its value."""
 
+import re
+
 from vibetest.model.screen import Element
 from vibetest.model.targets import Role
+from vibetest.model.values import plain
 from vibetest.screen.geometry import aligned, encloses, gaps, is_right_of, is_under, same_row
 from vibetest.screen.labels import acts_alone, captions_near, words_of
-from vibetest.screen.tree import Tree, once
-from vibetest.screen.words import bare, has_digits
+from vibetest.screen.tree import Tree, drawn_inside, once
+from vibetest.screen.words import bare, has_digits, reads_leftward
 
 _MOST_LINES_DOWN = 1.5
+_FIGURE = re.compile(r"[^\w\s(]?\d[\d.,]*(?: ?[^\w\s])?")
 
 
 @once
 def text_beside(tree: Tree, label: Element) -> Element | None:
     """The next text in its row."""
+    if reads_leftward(words_of(tree, label)):
+        texts = [one for one in _texts(tree, label) if is_right_of(label.rect, one.rect)]
+        if texts:
+            return max(texts, key=lambda one: one.rect.right)
     texts = [one for one in _texts(tree, label) if is_right_of(one.rect, label.rect)]
     return min(texts, key=lambda one: (one.rect.left, one.rect.top), default=None)
 
@@ -49,7 +57,11 @@ def text_above(tree: Tree, label: Element) -> Element | None:
     text = max(texts, key=lambda one: one.rect.bottom, default=None)
     if text is None or not has_digits(words_of(tree, text)) or has_digits(words_of(tree, label)):
         return None
-    is_figure = text.rect.height > 1.15 * box.height and len(words_of(tree, text)) < 16
+    card = tree.fork(text, label)[0]
+    is_pair = card is not None and len(drawn_inside(tree, card)) == 2
+    is_figure = (text.rect.height > 1.15 * box.height and len(words_of(tree, text)) < 16) or (
+        is_pair and _FIGURE.fullmatch(words_of(tree, text))
+    )
     close = gaps(text.rect, box)[1] < box.height and aligned(text.rect, box)
     return text if is_figure and close else None
 
@@ -73,6 +85,28 @@ def value_near(tree: Tree, label: Element) -> Element | None:
     return None if _is_a_label(tree, below) else below
 
 
+def whole_amount(tree: Tree, source: Element) -> str:
+    """A sign, a currency, the cents and a percent sign are often drawn as texts of their own."""
+    text = words_of(tree, source)
+    while text and (piece := text_beside(tree, source)):
+        more, gap = words_of(tree, piece), piece.rect.left - source.rect.right
+        leads = len(text) <= 2 and not any(map(str.isalnum, text))
+        follows = text[-1].isdecimal() and re.fullmatch(r"[.,]\d+|[^\w\s]|[kKMB]", plain(more))
+        if gap < source.rect.height and (leads or follows):
+            text, source = text + more, piece
+        elif _is_set_close(source, piece) and _FIGURE.fullmatch(text) and _FIGURE.fullmatch(more):
+            return f"{text} {more}"  # Raised cents, or an old price and a new one.
+        else:
+            break
+    return text
+
+
+def _is_set_close(text: Element, more: Element) -> bool:
+    """Cells of a table touch as well, but are wider than their words."""
+    is_snug = text.rect.width < 0.6 * text.rect.height * (len(text.text or text.label) + 1)
+    return is_snug and 3 * (more.rect.left - text.rect.right) < text.rect.height
+
+
 def _texts(tree: Tree, label: Element) -> list[Element]:
     """A row's label has its value in that row, and no label takes one from another row."""
     control = tree.control_of(label)
@@ -81,12 +115,13 @@ def _texts(tree: Tree, label: Element) -> list[Element]:
         for one in captions_near(tree, label)
         if bare(words := words_of(tree, one)) not in ("", ":", "：", ">")
         and words != "|"
+        and one.kind != "s"  # A figure that is struck out.
         and tree.list_of(one) is tree.list_of(label)
     ]
     if control and (own := [one for one in texts if tree.within(one, control)]):
         return own
     if control and acts_alone(tree, control):
-        return []
+        return _figures_by(tree, control, texts)
     if control and control.clickable:
         texts = [one for one in texts if same_row(one.rect, label.rect)]
     takes_taps = control is not None and control.clickable
@@ -96,6 +131,20 @@ def _texts(tree: Tree, label: Element) -> list[Element]:
         if (holder := tree.control_of(one)) is None
         or (not takes_taps and holder.role not in (Role.ITEM, Role.TAB))
         or holder.role is Role.PICKER
+    ]
+
+
+def _figures_by(tree: Tree, button: Element, texts: list[Element]) -> list[Element]:
+    """A line of a bill may have a button for its label, which explains the charge."""
+    if tree.role_of(button) is not Role.BUTTON or button.parent is None:
+        return []
+    row = tree.control_of(tree.elements[button.parent])
+    return [
+        one
+        for one in texts
+        if same_row(one.rect, button.rect)
+        and tree.control_of(one) is row
+        and has_digits(words_of(tree, one))
     ]
 
 

@@ -55,6 +55,36 @@ function coverAt(point, el, byTouch, ghosts) {
   });
 }
 
+// Whether text is the very colour of the plain surface behind it.
+function blendsIn({ line, el }) {
+  const { webkitTextFillColor: ink, textShadow, webkitTextStrokeWidth } = getComputedStyle(el);
+  let holder = el;
+  while (holder && !paintOf(getComputedStyle(holder))) holder = parentOf(holder);
+  const isLight = !getComputedStyle(document.documentElement).colorScheme.includes("dark");
+  const canvas = isLight && window === top ? "rgb(255, 255, 255)" : "";
+  const surface = holder && getComputedStyle(holder);
+  if (ink !== (surface ? surface.backgroundColor : canvas) || alphaOf(ink) < 1) return false;
+  if (textShadow !== "none" || parseFloat(webkitTextStrokeWidth) || el.ownerSVGElement) return false;
+  const stack = stackAt(centreOf(line));
+  const between = holder ? stack.slice(0, stack.indexOf(holder) + 1) : stack;
+  return stack.includes(holder ?? el) && between.every((hit) => isPlain(hit, hit === holder));
+}
+
+function isPlain(el, isSurface) {
+  const style = getComputedStyle(el);
+  const drawn = (which) => getComputedStyle(el, which).content !== "none";
+  const effects = [style.backgroundImage, style.filter, style.backdropFilter];
+  return (
+    el instanceof HTMLElement &&
+    !PICTURES.has(el.localName) &&
+    (isSurface || !alphaOf(style.backgroundColor)) &&
+    effects.every((effect) => effect === "none") &&
+    style.mixBlendMode === "normal" &&
+    !style.boxShadow.includes("inset") &&
+    !["::before", "::after"].some(drawn)
+  );
+}
+
 // Where a person would aim: the middle of what shows, and for wrapped text of its middle line.
 function aimOf(node) {
   const lines = node.lines?.length ? node.lines : [{ line: node.rect, el: node.el }];
@@ -96,6 +126,7 @@ function markCovers(nodes, nodeOf, ghosts) {
       } else if (aim && !node.scrolls?.length && (node.role !== "group" || node.clickable)) {
         const byTouch = node.clickable && node.enabled && node.role !== "field";
         node.cover = nearest(coverAt(aim.point, aim.el, byTouch, ghosts));
+        if (node.lines?.length && !node.cover && node.lines.every(blendsIn)) node.drawn = false;
       }
     }
   });

@@ -65,15 +65,17 @@ function roleOf(el, style) {
   return TAG_ROLES.get(el.localName);
 }
 
-// It turns without end, or is animated without end and calls itself a loading sign.
+// It turns without end, calls itself a loading sign, or is a wordless bar that pulses.
 function spins(el, style) {
   if (!style.animationIterationCount.includes("infinite")) return false;
   const words = `${style.animationName} ${el.getAttribute("class")}`;
   const turns = (frame) => frame.rotate || frame.transform?.includes("rotate");
+  const isBar = !el.textContent.trim() && el.offsetWidth >= 48 && !el.matches("img, canvas");
+  const pulses = (frame) => isBar && !frame.transform && (frame.opacity || frame.backgroundColor);
   const running = el.getAnimations().filter((animation) => animation.playState === "running");
-  return running.some(
-    ({ effect }) => /spin|load|skeleton|shimmer/i.test(words) || effect.getKeyframes().some(turns),
-  );
+  const frames = running.flatMap(({ effect }) => effect.getKeyframes());
+  if (frames.length && /spin|load|skeleton|shimmer/i.test(words)) return true;
+  return frames.some((frame) => turns(frame) || pulses(frame));
 }
 
 // The words in an element as a screen reader has them, leaving out the control being named.
@@ -136,11 +138,14 @@ function stateOf(el, role, style) {
   const masked = el.type === "password" || style.webkitTextSecurity !== "none";
   const value = valueOf(el, role);
   const hints = ["placeholder", "aria-placeholder", "data-placeholder"];
+  const chosen = el.selectedOptions?.[0];
+  const prompts = chosen && !chosen.value && !offered(chosen);
+  const hint = prompts ? value : hints.map((name) => el.getAttribute(name)).find(Boolean);
   return {
-    text: masked && value ? "••••••••" : value,
+    text: masked && value ? "••••••••" : prompts ? "" : value,
     masked: masked && role === "field",
     label: givenName(el),
-    hint: CONTROLS.has(role) && hints.map((name) => el.getAttribute(name)).find(Boolean),
+    hint: CONTROLS.has(role) && hint,
     checked: isChecked(el, role),
     selected: el.ariaSelected === "true" || (el.ariaCurrent ?? "false") !== "false",
     options: el.localName === "select" && [...el.options].filter(offered).map((o) => o.label),

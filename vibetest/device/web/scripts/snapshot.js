@@ -24,7 +24,7 @@ function simplify(nodes) {
       only.lines &&
       only.cover === node.cover
     ) {
-      Object.assign(node, { text: only.text, children: only.children });
+      Object.assign(node, { text: only.text, struck: only.struck, children: only.children });
     }
     if (node.role === "group" && node.text) node.role = "text";
     if (node.clickable && !node.label && node.el.localName !== "input" && !hasWords(node)) {
@@ -49,6 +49,7 @@ function kindOf(el) {
 }
 
 function written(node, indexOf, origin) {
+  const textKind = node.lines && (node.el.closest("th, dt")?.localName ?? "#text");
   const subject = node.subject ?? node.el;
   const fields = {
     role: node.role,
@@ -57,7 +58,7 @@ function written(node, indexOf, origin) {
     label: node.label?.toWellFormed(),
     hint: node.hint,
     id: node.id,
-    kind: node.lines ? (node.el.closest("th, dt")?.localName ?? "#text") : kindOf(subject),
+    kind: node.struck ? "s" : textKind || kindOf(subject),
     handle: node.lines ? "" : handleOf(subject),
     clickable: node.clickable,
     selected: node.selected,

@@ -18,6 +18,13 @@ function isInked(style, el) {
   return Boolean(el);
 }
 
+// A line through an element is drawn through its descendants too, though they don't inherit it.
+function isStruck(el) {
+  const style = el && getComputedStyle(el);
+  if (!style || style.textDecorationLine.includes("line-through")) return Boolean(style);
+  return style.display === "inline" && isStruck(parentOf(el));
+}
+
 function asDrawn(text, style, before) {
   if (style.webkitTextSecurity !== "none") return text.replace(/\S/g, "•");
   const breaks = style.whiteSpaceCollapse !== "collapse";
@@ -99,11 +106,16 @@ class Writer {
       return this.end();
     }
     if (/^\s/.test(data)) this.pending ||= " ";
+    // An old price stands apart from the new one, and raised cents from their dollars.
+    const struck = /\d/.test(data) && isStruck(el);
+    if (this.run && struck !== this.run.struck) this.end();
+    const runsOn = /^\d/.test(data) && /\d$/.test(this.run?.text ?? "") && this.last && !loose;
+    if (runsOn && Math.abs(this.last[3] - lines[0][3]) > 2) this.pending ||= " ";
     const glue = this.glue(lines[0], parseFloat(style.fontSize), loose);
     const text = asDrawn(data, style, glue === "" ? this.run.text.slice(-1) : "");
     if (!text.trim()) return;
     if (glue === null) this.start(el, lines[0], space);
-    const run = this.run;
+    const run = Object.assign(this.run, { struck });
     if (!loose) {
       run.rect = lines.reduce(join, run.lines.length ? run.rect : lines[0]);
       for (const line of lines) run.lines.push({ line, el });

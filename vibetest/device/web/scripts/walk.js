@@ -21,6 +21,26 @@ function inSentence(el) {
   return parent.matches("b, i, u, em, strong, small") && inSentence(parent);
 }
 
+// How much of it comes through its filter and its turning, from 0 to 1.
+function clarityOf(el, style) {
+  const amount = (name) => Number(new RegExp(`${name}\\(([\\d.]+)`).exec(style.filter)?.[1]);
+  if (style.backfaceVisibility === "hidden" && facesAway(el)) return 0;
+  if (style.filter === "none") return 1;
+  if (amount("blur") > parseFloat(style.fontSize) / 4 && el.textContent.trim()) return 0;
+  return amount("opacity") >= 0 ? amount("opacity") : 1;
+}
+
+// The back of a card that flips turns with the card.
+function facesAway(el) {
+  let turn = new DOMMatrix(getComputedStyle(el).transform);
+  for (let up = parentOf(el); up; up = parentOf(up)) {
+    const style = getComputedStyle(up);
+    if (style.transformStyle !== "preserve-3d") break;
+    turn = new DOMMatrix(style.transform).multiply(turn);
+  }
+  return turn.m33 < 0;
+}
+
 class Walk {
   nodes = [];
   nodeOf = new Map();
@@ -71,10 +91,13 @@ class Walk {
 
     const input = el.localName === "label" ? inputBehind(el) : null;
     const subject = input ?? el;
-    const announces = space.floating && /polite|assertive/.test(el.ariaLive);
+    const announces =
+      space.floating && /polite|assertive|toast|snackbar/i.test(`${el.ariaLive} ${el.classList}`);
     const role = roleOf(subject, style) ?? (announces ? "toast" : undefined);
     const clickable = takesTaps(subject, role, style);
     if (subject.matches(":disabled:not(fieldset)")) space.enabled = false;
+    const greyed = style.pointerEvents === "none" && style.opacity < 1;
+    if (greyed && (role === "button" || role === "link")) space.enabled = false;
     const inline = style.display === "inline" && !OPAQUE.has(el.localName);
     const notable = role || clickable || idOf(el) || el.ariaLabel || el.localName === "label";
     if (inline && !notable && !paintOf(style))
@@ -133,6 +156,7 @@ class Walk {
     }
     if (onTop) space.fixed = this.window;
     if (!(Number(style.opacity) <= 0.05 && isGlass(el, style))) space.opacity *= style.opacity;
+    space.opacity *= clarityOf(el, style);
     if (el.ariaDisabled === "true" || el.inert) space.enabled = false;
     else if (onTop) space.enabled = true;
     const mask = maskOf(style, box);
