@@ -297,3 +297,85 @@ def test_an_if_acts_only_when_its_text_appears(bench, shown, taps):
     assert bench.play(app, 'If "Rate us" appears, tap Later' + SEEN) == []
     assert app.phone.taps == taps
     assert all(ended.status == "passed" for ended in bench.each(StepEnded))
+
+
+class Saving(Wizard):
+    """It shows `sign` until the next page comes."""
+
+    def __init__(self, delay, sign):
+        super().__init__(delay)
+        self.sign = sign
+
+    def draw(self):
+        return [*super().draw(), *([self.sign] if self.timers else [])]
+
+
+@pytest.mark.parametrize(("delay", "sign"), [(4, trees.spinner()), (0.9, text("One moment"))])
+def test_a_sign_of_work_is_not_yet_the_next_page(bench, delay, sign):
+    app = Saving(delay, sign)
+    assert bench.play(app, 'Tap Next\nTap Next\nI should see "Page 3"') == []
+    assert app.pages_tapped == [1, 2]
+
+
+def test_a_button_that_comes_with_a_spinner_is_tapped_while_it_spins(bench):
+    app = Saving(3, trees.group(trees.spinner(), button("Cancel")))
+    assert bench.play(app, "Tap Next\nTap Cancel" + SEEN) == []
+    assert app.pages_tapped == [1, 1]
+
+
+def orders(footer=0):
+    rows = (trees.item(text(f"Order {n}"), text("Status"), text(f"S{n}")) for n in range(40))
+    return App(text("Title"), scroller(*rows, *(text(f"Note {n}") for n in range(footer))))
+
+
+@pytest.mark.parametrize(
+    ("lines", "footer", "tapped"),
+    [
+        ("Tap the last Status", 0, "Order 39"),
+        ("Tap the last Status", 30, "Order 39"),
+        ('I should see "Order 35"\nTap the first Status', 0, "Order 0"),
+        ('I should see "Order 35"\nTap the third Status', 0, "Order 2"),
+    ],
+)
+def test_an_ordinal_counts_from_the_lists_own_end(bench, lines, footer, tapped):
+    app = orders(footer)
+    assert bench.play(app, lines + SEEN) == []
+    assert app.phone.taps == [tapped]
+
+
+@pytest.mark.parametrize(("last", "failures"), [("S39", []), ("S14", ["VALUE_MISMATCH"])])
+def test_so_does_one_in_a_check(bench, last, failures):
+    lines = f'The last Status should be "{last}"\nThe first Status should be "S0"'
+    assert bench.play(orders(), lines) == failures
+
+
+def test_the_first_needs_no_scroll_where_nothing_has_scrolled(bench):
+    app = orders()
+    assert bench.play(app, "Tap the first Status" + SEEN) == []
+    assert not app.phone.requests["Slide"]
+
+
+@pytest.mark.parametrize(("works", "failures"), [(True, []), (False, ["ELEMENT_NOT_FOUND"])])
+def test_text_left_in_its_field_does_not_show_that_a_tap_worked(bench, works, failures):
+    class Notes(Form):
+        def tapped(self, name):
+            if works:
+                self.later(0.5, nodes=(*self.nodes, text(self.typed["Note"])))
+
+    typing = 'Type "Buy milk" into Note\n'
+    assert bench.play(Notes(), typing + 'Tap Save\nI should see "Buy milk"') == failures
+    assert bench.play(Notes(), typing + 'Tap Save\nNote should be "Buy milk"') == []
+    assert bench.play(Notes(), typing + 'I should see "Buy milk"') == []
+
+
+@pytest.mark.parametrize(("kept", "failures"), [(True, []), (False, ["VALUE_MISMATCH"])])
+def test_a_switch_is_checked_once_the_app_has_saved_it(bench, kept, failures):
+    class Optimistic(Settings):
+        def draw(self):
+            return [*super().draw(), *([trees.spinner()] if self.timers else [])]
+
+        def tapped(self, name):
+            self.on = True
+            self.later(2, on=kept)
+
+    assert bench.play(Optimistic(False), "Turn on Sync\nSync should be on") == failures

@@ -215,3 +215,29 @@ def test_a_hook_can_use_the_rows_cells(bench):
     app = Login()
     assert bench.play(app, CALL, more="examples: |\n  | account |\n  | acme |\n") == []
     assert app.typed == {"code": "acme"}
+
+
+@pytest.mark.parametrize(
+    ("written", "masked"),
+    [
+        ("tide&amp;&quot;é/pool", "•••"),
+        ("tide&%22%C3%A9/pool", "•••"),
+        (r"tide&\"é\/pool", "•••"),
+        (r"tide&\\\"\\u00e9/pool", "•••"),
+        ('Token tide&"é/p…', "Token •••…"),
+        ("High tide at the pool…", "High tide at the pool…"),
+    ],
+)
+def test_a_secret_is_masked_however_it_is_escaped_or_cut_short(written, masked):
+    secrets = Secrets()
+    secrets.add('tide&"é/pool')
+    assert secrets.mask(written) == masked
+
+
+@pytest.mark.parametrize(("groups", "hidden"), [("QXZJ WVKY", True), ("QXZJ ABCD", False)])
+def test_a_secret_drawn_in_groups_is_hidden(bench, monkeypatch, groups, hidden):
+    monkeypatch.setenv("PASS", "QXZJWVKY")
+    bench.configure("secrets: {card: PASS}")
+    app = App(field(hint="Code", id="code", masked=True), row(*map(text, groups.split())))
+    assert bench.play(app, 'Type <card> into Code\nI should see "Log in"') != []
+    assert (b'"QXZJ"' not in everything(bench)) == hidden

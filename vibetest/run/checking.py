@@ -128,14 +128,20 @@ def _needs_sweep(one: Pending, view: Snapshot) -> bool:
     return _holds(one) or isinstance(one.check, Count | InOrder)
 
 
+def _needs_lining_up(one: Pending, view: Snapshot) -> bool:
+    return not (one.sweeps or one.check.on_screen) and one.search.list_to_line_up(view) is not None
+
+
 def _needs_scrolling(one: Pending, view: Snapshot) -> bool:
-    return _refusal(one) is not None or _needs_sweep(one, view)
+    return _refusal(one) is not None or _needs_sweep(one, view) or _needs_lining_up(one, view)
 
 
 def _scroll_for(run: Context, waiting: list[Pending], view: Snapshot, *, last: bool) -> bool:
     """Scroll, once no check needs the view to stay as it is. True if anything came of it."""
     if not waiting or not all(_needs_scrolling(one, view) for one in waiting):
         return False
+    if counted := next((one for one in waiting if _needs_lining_up(one, view)), None):
+        return run.watcher.ready and counted.search.line_up(view) and _start_over(waiting)
     seeking = [(one, refusal) for one in waiting if (refusal := _refusal(one))]
     if not seeking:
         return _sweep_for(run, waiting, view, last=last)
@@ -146,14 +152,18 @@ def _scroll_for(run: Context, waiting: list[Pending], view: Snapshot, *, last: b
         return found is None or found.why is not Why.MISSING
 
     if one.search.advance(view, refusal, arrived):
-        for other in waiting:
-            # What was out of sight may have been true before the last action as well.
-            other.must_last, other.judgement = not other.is_wait, None
-        return True
+        return _start_over(waiting)
     if one.overdue(view) and one.judgement:
         one.finish(one.judgement, [view])
         return True
     return False
+
+
+def _start_over(waiting: list[Pending]) -> bool:
+    """What was out of sight may have been true before the last action as well."""
+    for one in waiting:
+        one.must_last, one.judgement = not one.is_wait, None
+    return True
 
 
 def _sweep_for(run: Context, waiting: list[Pending], view: Snapshot, *, last: bool) -> bool:
@@ -200,18 +210,26 @@ def _over_sweeps(
     return (telling or results)[0]
 
 
-def replace_read_backs(run: Context, checks: Sequence[Check]) -> None:
-    """An explicit check on a control says what it should hold, which may not be what was typed."""
+def replace_read_backs(run: Context, checks: Sequence[Check]) -> list[Check]:
+    """An explicit check on a control says what it should hold, which may not be what was typed.
+
+    Returns the checks that took a read-back's place.
+    """
     named = [
-        check.target
+        check
         for check in checks
         if isinstance(check, HasValue)
         or (isinstance(check, HasState) and check.state in ("on", "empty"))
     ]
     if not named or not run.readback.entries:
-        return
+        return []
     screen = next(run.watcher.looks()).screen
-    for target in named:
+    echoes: list[Check] = []
+    for check in named:
+        entries = len(run.readback.entries)
         for purpose in (Purpose.TYPE, Purpose.TOGGLE, Purpose.CHOOSE):
-            if isinstance(found := locate(target, screen, purpose), Found):
+            if isinstance(found := locate(check.target, screen, purpose), Found):
                 run.readback.drop(found.element, screen)
+        if len(run.readback.entries) < entries:
+            echoes.append(check)
+    return echoes

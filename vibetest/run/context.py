@@ -62,8 +62,11 @@ class Context:
         """Trees with a toast on them since the last action."""
         self.sample: Sampled | None = None
         """The device's conditions when they were last asked for."""
-        self.touched_last = False
-        """The last action was aimed at the app's own controls, not at the device."""
+        self.last_action: Action | None = None
+        self.typed: set[str] = set()
+        """What this scenario has typed into fields."""
+        self.drifted = False
+        """A search has scrolled the view away from where the steps left it."""
         self.has_acted = False
         """Something was done that must not be repeated, so the run can't be tried again."""
 
@@ -72,12 +75,17 @@ class Context:
         self.has_acted = True
         self._touch(action)
         self.acted(before, expects_effect=expects_effect)
-        self.touched_last = not isinstance(action, Command)
+        self.last_action = action
+
+    @property
+    def touched_last(self) -> bool:
+        """The last action was aimed at the app's own controls, not at the device."""
+        return self.last_action is not None and not isinstance(self.last_action, Command)
 
     def acted(self, before: Snapshot | None, *, expects_effect: bool = True) -> None:
         self.album.discard()
         self.typed_on = None
-        self.touched_last = False
+        self.last_action = None
         self.toasts.clear()
         self.watcher.acted(before, expects_effect=expects_effect)
 

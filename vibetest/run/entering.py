@@ -161,6 +161,8 @@ def _expect_text(
         return reads_back(text, now, run.settings.locale), "other text" if hidden else now.text
 
     name = str(target or "The field")
+    if field.role is Role.FIELD:
+        run.typed.add(text)
     run.readback.entries.append(
         Entry(name, field, "the secret" if hidden else text, read, run.step)
     )

@@ -31,7 +31,8 @@ class Launcher:
         run.log.start_afresh()
         run.device.do(step or steps.Restart())
         run.acted(None, expects_effect=False)
-        run.app = run.device.info.app
+        run.app, run.drifted = run.device.info.app, False
+        run.typed.clear()
         self._due = self._wiped = False
         self._unused = self.should_be_running = True
 

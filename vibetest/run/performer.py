@@ -137,9 +137,9 @@ class Performer:
         try:
             checks = [step for _, each in group if isinstance(step := self._bound(each), Check)]
             self.launcher.before(checks[0])
-            checking.replace_read_backs(run, checks)
+            echoes = checking.replace_read_backs(run, checks)
             run.readback.confirm()
-            pending = [Pending(run, check) for check in checks]
+            pending = [Pending(run, check, is_echo=check in echoes) for check in checks]
             checking.settle(run, pending, last=last)
         except Failed as error:
             stopped = error

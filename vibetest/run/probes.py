@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from vibetest.model.checks import Check, InFront, Logged, Toast
+from vibetest.device.protocol import Touch
+from vibetest.model.checks import Check, InFront, Logged, See, Toast
 from vibetest.model.devices import AppState
 from vibetest.model.failures import Failure, FailureType
+from vibetest.model.screen import Element
+from vibetest.model.steps import PressKey
+from vibetest.model.targets import Role
 from vibetest.run.context import Context
 from vibetest.run.snapshot import Snapshot
-from vibetest.screen import Judgement, judge
+from vibetest.screen import Judgement, has_words, judge
 
 
 def probe(run: Context, check: Check, views: Sequence[Snapshot]) -> Judgement:
@@ -20,9 +24,35 @@ def probe(run: Context, check: Check, views: Sequence[Snapshot]) -> Judgement:
     judgement = judge(check, [view.screen for view in views], run.settings.locale)
     elsewhere = None if isinstance(check, Toast) else run.elsewhere(views[-1])
     if elsewhere is None:
+        if isinstance(check, See) and judgement.holds and not check.negated:
+            return _beyond_own_typing(run, check, views[-1]) or judgement
         return judgement
     failure = structs.replace(elsewhere, expected=judgement.expected)
     return Judgement(False, judgement.expected, f"{failure.observed} in front", failure=failure)
+
+
+def _beyond_own_typing(run: Context, check: See, view: Snapshot) -> Judgement | None:
+    """Words that a step typed, and that a tap left in their field, don't show that it worked."""
+    name, before = check.target.name, run.watcher.before
+    if not isinstance(run.last_action, Touch | PressKey) or before is None or not name:
+        return None
+    if not any(has_words(text, name) for text in run.typed):
+        return None
+    left = {one.text for one in before.shown if one.role is Role.FIELD and not one.masked}
+
+    def emptied(one: Element) -> Element:
+        return structs.replace(one, text="") if one.role is Role.FIELD and one.text in left else one
+
+    screen = structs.replace(view.screen, elements=tuple(map(emptied, view.screen.elements)))
+    judgement = judge(check, [screen], run.settings.locale)
+    if judgement.failure is None:
+        return judgement
+    message = (
+        f"{check.target} is only in the field that it was typed into. "
+        f'To check that it stayed there, name the field: Note should be "{name}".'
+    )
+    failure = structs.replace(judgement.failure, message=message, suggestions=())
+    return structs.replace(judgement, failure=failure)
 
 
 def _in_front(run: Context, check: InFront) -> Judgement:

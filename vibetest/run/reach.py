@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from vibetest.device.protocol import Touch
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.steps import Direction
 from vibetest.model.targets import Target
@@ -31,6 +32,12 @@ def reach(
                 continue
             failure = found.failure
         if failure is None and isinstance(found, Found):
+            if view.began < search.deadline and _may_be_the_old_one(
+                run, view, found, target, purpose
+            ):
+                continue
+            if watcher.ready and search.line_up(view):
+                continue
             earlier = watcher.previous or run.typed_on
             still = watcher.ready and (
                 watcher.familiar or _was_there(found, target, earlier, purpose)
@@ -69,6 +76,22 @@ def at_rest(run: Context, *, over_dialogs: bool = False) -> Snapshot:
         if view.began >= give_up:
             raise Failed(failure)
     raise AssertionError("looks never end")
+
+
+def _may_be_the_old_one(
+    run: Context, view: Snapshot, found: Found, target: Target | None, purpose: Purpose
+) -> bool:
+    """It stands where it did before the last tap, which the app has yet to answer.
+
+    A line such as "One moment" is no answer, so the same button isn't tapped again for it.
+    """
+    watcher, last, before = run.watcher, run.last_action, run.watcher.before
+    if before is None or not watcher.expects_effect:
+        return False
+    again = isinstance(last, Touch) and last.point == found.point
+    early = view.began < watcher.acted_at + run.settings.quiet
+    awaited = view.began_loading(before) or (again and early and before.facts <= view.facts)
+    return awaited and _was_there(found, target, before, purpose)
 
 
 def _was_there(

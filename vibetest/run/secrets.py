@@ -1,10 +1,10 @@
 """Keeping secrets out of events, trees and screenshots."""
 
+import html
 import json
 import re
 from difflib import SequenceMatcher
 from typing import TypeVar, cast
-from urllib.parse import quote, quote_plus
 
 from msgspec import Struct, structs
 
@@ -13,6 +13,7 @@ from vibetest.model.targets import Role
 
 MASK = "•••"
 _TELLING = 4
+_LONGEST_START = 32
 _PROSE = frozenset(
     {"text", "detail", "expected", "observed", "note", "message", "suggestions", "step"}
     | {"remembered", "failure", "failures", "lines"}
@@ -32,8 +33,9 @@ class Secrets:
         if not secret.strip() or secret in self.values:
             return
         self.values = (*self.values, secret)
-        forms = {form for value in self.values for form in _forms(value)}
-        self._pattern = re.compile("|".join(sorted(forms, key=len, reverse=True)), re.IGNORECASE)
+        longest_first = sorted(self.values, key=len, reverse=True)
+        forms = [form(value) for form in (_escaped, _regrouped, _cut) for value in longest_first]
+        self._pattern = re.compile("|".join(filter(None, forms)), re.IGNORECASE)
 
     def mask(self, value: T) -> T:
         """A text or an event with every secret in it masked."""
@@ -60,8 +62,10 @@ class Secrets:
         texts = [text for one in plain for text in (one.text, one.label, one.hint) if text]
         pieces = [piece for text in texts for piece in self._pattern.findall(text)]
         pieces += [one.text for one in plain if one.role is Role.FIELD and self._is_near(one.text)]
-        keys = "".join(one.text for one in plain if len(one.text) == 1)
-        return pieces + [key for piece in self._pattern.findall(keys) for key in piece]
+        secrets = "\n".join(self.values).casefold()
+        parts = [one.text for one in plain if one.text and one.text.casefold() in secrets]
+        joined = "\n".join(self._pattern.findall("".join(parts)))
+        return pieces + [part for part in parts if part in joined]
 
     def _is_near(self, text: str) -> bool:
         """A field that lost a character or cut the rest off still gives most of a secret away."""
@@ -71,8 +75,30 @@ class Secrets:
         )
 
 
-def _forms(secret: str) -> set[str]:
-    """Patterns for the secret as logs escape it, and as a field regroups it: `4242 4242`."""
-    escaped = {secret, quote(secret, safe=""), quote_plus(secret), json.dumps(secret)[1:-1]}
-    regrouped = r"[\s().-]{0,2}".join(map(re.escape, re.sub(r"[\s().-]", "", secret)))
-    return {*map(re.escape, escaped), regrouped} - {""}
+def _escaped(secret: str) -> str:
+    """A pattern for the secret as addresses, markup and JSON write it, however they are mixed."""
+    return "".join(map(_letter, secret))
+
+
+def _letter(letter: str) -> str:
+    if letter.isascii() and letter.isalnum():
+        return letter
+    percent = "".join(f"%{byte:02x}" for byte in letter.encode(errors="replace"))
+    forms = {percent, percent.replace("%", "%25"), html.escape(letter), f"&#{ord(letter)};"}
+    once = json.dumps(letter)[1:-1]
+    forms |= {letter, once, json.dumps(once)[1:-1], {" ": "+", "/": "\\/"}.get(letter, letter)}
+    return f"(?:{'|'.join(map(re.escape, sorted(forms, key=len, reverse=True)))})"
+
+
+def _regrouped(secret: str) -> str:
+    """As a field regroups it: `4242 4242`."""
+    return r"[\s().-]{0,2}".join(map(re.escape, re.sub(r"[\s().-]", "", secret)))
+
+
+def _cut(secret: str) -> str:
+    """Its start, where an app or one of our own messages has cut the rest off."""
+    sizes = range(min(len(secret) - 1, _LONGEST_START), _TELLING - 1, -1)
+    starts = [rf"{re.escape(secret[:size])}(?=…|\.\.\.)" for size in sizes]
+    if len(secret) > _LONGEST_START:
+        starts.append(rf"{re.escape(secret[:_LONGEST_START])}\S*")
+    return "|".join(starts)

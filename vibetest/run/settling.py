@@ -15,7 +15,9 @@ from vibetest.screen import Judgement
 class Pending:
     """One check on its way to a result, fed one tree at a time."""
 
-    def __init__(self, run: Context, check: Check, *, is_wait: bool = False) -> None:
+    def __init__(
+        self, run: Context, check: Check, *, is_wait: bool = False, is_echo: bool = False
+    ) -> None:
         self._run, self._watcher = run, run.watcher
         self.check = check
         self.target: Target | None = getattr(check, "target", None)
@@ -27,6 +29,8 @@ class Pending:
         self.on_the_screen = not isinstance(check, InFront | Logged)
         self.is_absence = check.negated and not isinstance(check, HasState)
         self.is_wait = is_wait
+        self._is_echo = is_echo
+        """It reads the last step's own input, which the app may yet take back."""
         self._was_true = self._held_before()
         self.must_last = not is_wait and (
             self.is_absence or self._was_true or isinstance(check, Count)
@@ -63,6 +67,8 @@ class Pending:
         if isinstance(self.check, Logged) and not self.check.negated:
             return True
         if not self._agreed or (self.is_wait and self._was_true and not self._watcher.ready):
+            return False
+        if self._is_echo and view.began_loading(self._watcher.before) and not self.overdue(view):
             return False
         if self._same_value and not self.must_last:
             return True
@@ -102,6 +108,8 @@ class Pending:
         done = self.result
         if done is None or done.failure or not self.must_last or len(done.seen) > 1:
             return
+        if scrolled and self.target and self.target.ordinal is not None:
+            return
         now = probe(self._run, self.check, [view])
         broken = not now.holds and not (scrolled and now.refusal)
         changed = self._watcher.changed_at > done.seen[-1].ended and not self.overdue(view)
@@ -114,7 +122,9 @@ class Pending:
             failure = structs.replace(failure, type=FailureType.TIMEOUT)
         if failure and failure.type is FailureType.VALUE_MISMATCH and self._same_value:
             lasted = views[-1].ended - self._since
-            failure = structs.replace(failure, message=f"{failure.message} Unchanged for {lasted:.1f} s.")
+            failure = structs.replace(
+                failure, message=f"{failure.message} Unchanged for {lasted:.1f} s."
+            )
         up = views[-1] is self._watcher.latest
         self.result = Done(
             tuple(views),

@@ -1,14 +1,17 @@
 """One look at the screen, and the ways in which two looks can differ."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role
 from vibetest.screen import fingerprint, spinners
 
 _NUMBER = re.compile(r"\d[\d,.]*")
+_facts = attrgetter("role", "text", "label", "checked", "selected", "enabled")
 
 
 @dataclass(eq=False)
@@ -29,8 +32,11 @@ class Snapshot:
     @cached_property
     def content(self) -> int:
         """Differs when anything but position and focus does."""
-        facts = ((e.role, e.text, e.label, e.checked, e.selected, e.enabled) for e in self.shown)
-        return hash((*facts, self.screen.system_dialog))
+        return hash((*map(_facts, self.shown), self.screen.system_dialog))
+
+    @cached_property
+    def facts(self) -> Counter[object]:
+        return Counter(_facts(one) for one in self.shown if one.text or one.label)
 
     @cached_property
     def shape(self) -> int:

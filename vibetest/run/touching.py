@@ -61,6 +61,7 @@ def swipe(run: Context, step: steps.Swipe) -> Done:
         start = _toward(area.centre, area, step.direction.opposite)
         end = _toward(start, view.screen.rect, step.direction, 2 * _SWIPE_REACH)
     run.act(Stroke(start, end), view)
+    run.drifted = run.drifted and step.target is not None
     return Done((view,), area)
 
 
@@ -96,6 +97,7 @@ def scroll(run: Context, step: steps.Scroll) -> Done:
     else:
         action = slide_action(container.element, container.rect, step.direction)
         run.act(action, view, expects_effect=False)
+    run.drifted = False
     return Done((view,), container.rect)
 
 
@@ -109,6 +111,8 @@ def scroll_to(run: Context, step: steps.ScrollTo) -> Done:
             raise
         kind = FailureType.SCROLL_ELEMENT_NOT_FOUND
         raise Failed(structs.replace(error.failure, type=kind)) from None
+    finally:
+        run.drifted = False
     return Done((view,), found.rect)
 
 

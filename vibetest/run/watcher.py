@@ -38,7 +38,7 @@ class Watcher:
         self.acted_at = self.now()
         self.changed_at = self.now()
         """When the last action ended or, after it, things last came or went."""
-        self._expects_effect = False
+        self.expects_effect = False
         self._last_seen: Snapshot | None = None
         self._resting: deque[str] = deque(maxlen=_REMEMBERED_SCREENS)
 
@@ -85,7 +85,7 @@ class Watcher:
         now, before = self.latest, self.before
         if now is None:
             return False
-        if not self._expects_effect or now.began >= self.acted_at + self._settings.quiet:
+        if not self.expects_effect or now.began >= self.acted_at + self._settings.quiet:
             return True
         return not now.began_loading(before) and (before is None or now.content != before.content)
 
@@ -99,7 +99,7 @@ class Watcher:
         self.before = self._last_seen = before
         self.before_is_exact = True
         self.acted_at = self.changed_at = self.now()
-        self._expects_effect = expects_effect
+        self.expects_effect = expects_effect
 
     def forget(self) -> None:
         """The screen is being touched, so no tree so far may give coordinates again."""
