@@ -63,9 +63,9 @@ async def test_a_typo_is_marked_in_place_and_one_key_mends_it():
 
 async def test_completion_offers_the_grammar_flows_and_names():
     async with editing() as (pilot, editor):
-        editor.flows, editor.names = ("Sign in as the owner",), ["Purchase price"]
-        await write(pilot, "Sign in a\t\nTap Pur\t\nOpen the a")
-        assert editor.text.splitlines()[0] == "Sign in as the owner"
+        editor.flows, editor.names = ("Sign in as <user>",), ["Purchase price"]
+        await write(pilot, "Sign in a\tAda\nTap Pur\t\nOpen the a")
+        assert editor.text.splitlines()[0] == "Sign in as Ada"
         assert editor.text.splitlines()[1].replace('"', "").strip() == "Tap Purchase price"
         assert editor.menu
         await press(pilot, "escape")

@@ -76,6 +76,7 @@ async def test_stop_ends_the_session_and_is_no_pass(root, phone):
         await until(pilot, lambda: pilot.editor.mark_at(1))
         await press(pilot, "ctrl+c")
         await until(pilot, "1 failed (lab)")
+        await until(pilot, "Stopped")
     assert phone.results == [False]
 
 

@@ -138,7 +138,7 @@ async def test_examples_are_edited_as_a_grid_and_only_the_pasted_cell_is_asked_f
         await write(pilot, "Total should be <total>")
         await until(pilot, lambda: len(pilot.desk.examples.wanted) == 2)
         await press(pilot, "f6")
-        await write(pilot, "\n\n1\n$7\nr\n2\n")
+        await write(pilot, "\n\n1\n$7\nr20\b\n")
         await paste(pilot, "$14")
         await press(pilot, "enter", "ctrl+s")
         await until(pilot, ASKED)

@@ -27,8 +27,8 @@ class Findings(Sheet):
         past = history(self._store, files=list(self._items))
         builds = [
             (
-                one.build if one.verified else f"{one.build} (unverified)",
                 local_time(one.at),
+                one.build if one.verified else f"{one.build} (unverified)",
                 str(one.team or ""),
                 "; ".join(f"{device}: {said}" for device, said in one.devices.items()),
                 " ".join([MARKS[one.outcome], one.outcome, *one.failures]),
@@ -46,7 +46,7 @@ class Findings(Sheet):
         ]
         return [
             "## Builds",
-            table(("Build", "When", "Own checks", "Devices", "Class", "Flaky"), builds),
+            table(("When", "Build", "Own checks", "Devices", "Class", "Flaky"), builds),
             "## Scenarios",
             table(("Scenario", "Latest", "Last real success"), scenarios),
         ]

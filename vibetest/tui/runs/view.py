@@ -156,7 +156,7 @@ class RunsView(Container):
             batch = await asyncio.to_thread(run_jobs, *work)
             link.flush()
             before = await asyncio.to_thread(Progress.of, batch, progress), batch
-            self._announce(batch)
+            self._announce(batch, stopped=link.stopped)
         finally:
             link.close()
             self._bench.run = None
@@ -173,12 +173,14 @@ class RunsView(Container):
         self._show(self.progress, None)
         self.screen.post_message(Happened(events))
 
-    def _announce(self, batch: Batch) -> None:
+    def _announce(self, batch: Batch, *, stopped: bool) -> None:
         words = f"{totals(batch)} in {batch.seconds:.1f} s. {batch.problem}".strip()
         sign, style = outcome_mark(batch.outcome)
         self._bench.book.write(Entry(time.time(), "", (sign, f"bold {style}"), words))
         self.screen.post_message(Happened(()))
-        if batch.outcome is not Outcome.PASSED and not self.display:
+        if stopped and batch.outcome is not Outcome.PASSED:
+            self.notify("A run that was stopped is never a pass.", title="Stopped")
+        elif batch.outcome is not Outcome.PASSED and not self.display:
             advice = "F4 lists the failures, and Enter opens one."
             self.notify(advice, title=WHOSE[batch.outcome], severity="error")
 

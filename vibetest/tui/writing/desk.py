@@ -2,7 +2,8 @@
 
 import asyncio
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 from textual import on
 from textual.message import Message
@@ -207,7 +208,11 @@ class Desk(Layout):
 
     @on(Form.Changed)
     def _edited(self) -> None:
-        self.run_worker(self._catch_up(PAUSE), group="review", exclusive=True)
+        self._review_after(PAUSE)
+
+    def _review_after(self, pause: float) -> None:
+        work: Any = partial(self._catch_up, pause)
+        self.run_worker(work, "review", "review", exclusive=True)
 
     async def _catch_up(self, pause: float) -> None:
         await asyncio.sleep(pause)
@@ -242,7 +247,7 @@ class Desk(Layout):
         self.key.show(None)
         self._say_standing()
         self.post_message(self.Opened())
-        self.run_worker(self._catch_up(0), group="review", exclusive=True)
+        self._review_after(0)
 
     def _show_review(self, review: Review) -> None:
         if review.facts and not self.unsaved:

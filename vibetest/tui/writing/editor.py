@@ -9,6 +9,7 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.widgets.text_area import Edit, EditResult, Selection
 
+from vibetest.model.placeholders import PLACEHOLDER
 from vibetest.tui.writing.completions import Menu, offers
 from vibetest.tui.writing.handwriting import Handwriting
 from vibetest.tui.writing.step_area import StepArea
@@ -21,7 +22,11 @@ class StepEditor(StepArea):
     BINDINGS: ClassVar = [
         Binding("ctrl+l", "fix", show=False, tooltip="Take the fix offered for the line"),
         Binding(
-            "ctrl+underscore,ctrl+slash", "comment", show=False, tooltip="Comment lines out or in"
+            "ctrl+underscore,ctrl+slash",
+            "comment",
+            show=False,
+            key_display="^/",
+            tooltip="Comment lines out or in",
         ),
         Binding("ctrl+@,ctrl+space", "complete", "Complete", show=False),
     ]
@@ -182,6 +187,9 @@ class StepEditor(StepArea):
         item = menu.items[menu.index]
         start, end = (self.row, item.start), self.cursor_location
         self.replace(item.text, start, end, maintain_selection_offset=False)
+        if item.kind == "flow" and (parameter := PLACEHOLDER.search(item.text)):
+            first, last = (item.start + at for at in parameter.span())
+            self.selection = Selection((self.row, first), (self.row, last))
         self._close_menu()
 
     def _close_menu(self) -> None:

@@ -108,6 +108,15 @@ class Examples(Vertical):
             self._show(self._earlier.pop())
             self.post_message(self.Changed(self.text))
 
+    def on_key(self, event: events.Key) -> None:
+        """Starting to type a figure edits the cell. Letters are commands."""
+        letter = event.character or ""
+        figure = event.is_printable and letter.strip() and not letter.isalpha()
+        if figure and self._cells and self.table.has_focus:
+            event.stop()
+            self.action_edit()
+            self._field.replace(letter, 0, len(self._field.value))
+
     def on_click(self, event: events.Click) -> None:
         if event.chain == 2 and self.check_action("edit", ()):
             self.action_edit()

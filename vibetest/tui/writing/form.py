@@ -64,6 +64,7 @@ class Form(Vertical):
 
     def open(self, document: Document, handwriting: Handwriting) -> None:
         self.section = "steps"
+        self._fields["name"].placeholder = "Log in as <user>" if document.flow else "What it shows"
         self.editor.open(document.steps, handwriting)
         self.take(document)
 

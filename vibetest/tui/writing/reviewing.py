@@ -1,7 +1,9 @@
 """What the editor and its panes need of a review."""
 
+from msgspec.structs import replace
+
 from vibetest.language import parse_line
-from vibetest.model.faults import Fault
+from vibetest.model.faults import Fault, Place
 from vibetest.model.placeholders import names_in
 from vibetest.project import Document, Project, Review
 from vibetest.project.cautions import lone_absences
@@ -20,13 +22,19 @@ def faults_by_row(review: Review, section: str, rows: int) -> dict[int, Fault]:
     blanks = {answer.place for answer in review.answers if answer.blank}
     lines = {line.place.line: row for row, line in enumerate(review.written.lines[section][:rows])}
     return {
-        lines[fault.place.line]: fault
+        lines[fault.place.line]: _in_the_editor(fault)
         for fault in reversed([*review.lacks, *lone_absences(review)])
         if fault.place.file == review.document.file
         and fault.place.line in lines
         and fault.place not in blanks
         and (review.answers or "check" not in fault.message)
     }
+
+
+def _in_the_editor(fault: Fault) -> Fault:
+    """With no place, since the file's line numbers are not the editor's."""
+    table = "F6 makes a table of examples. " * fault.message.startswith("nothing supplies")
+    return replace(fault, place=Place(), advice=table + fault.advice)
 
 
 def unsupplied(review: Review) -> list[str]:
