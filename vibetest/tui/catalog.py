@@ -120,10 +120,10 @@ class Catalog:
     def items(self, project: Project) -> dict[str, Item]:
         """With their results and their unsaved work."""
         items = self.listed()
-        outcomes = self._store.latest_outcomes()
-        for file, key, _ in self._store.query("SELECT file, key, max(batch) FROM last GROUP BY 1"):
-            if file in items and items[file].key == key:
-                items[file] = structs.replace(items[file], outcome=outcomes.get(file))
+        keys = {file: item.key for file, item in items.items() if item.key}
+        for file, outcome in self._store.latest_outcomes(keys).items():
+            if file in keys:
+                items[file] = structs.replace(items[file], outcome=outcome)
         for work in sorted(project.work.unfinished(), key=lambda work: work.id):
             file = work.document.file or UNSAVED + work.id
             item = items.get(file) or Item(file, work.document.name or "Untitled")
@@ -142,7 +142,7 @@ def _item(review: Review, stand_in: str) -> Item:
         broken=bool(review.written.faults),
         runnable=runnable,
         sealed=whole and not review.unsealed,
-        key=review.plans[0].key if runnable else "",
+        key=review.run_key if runnable else "",
     )
 
 

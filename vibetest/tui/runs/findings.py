@@ -24,7 +24,8 @@ class Findings(Sheet):
         return "\n\n".join(write[page]())
 
     def _history(self) -> list[str]:
-        past = history(self._store, files=list(self._items))
+        keys = {file: item.key for file, item in self._items.items()}
+        past = history(self._store, files=list(keys), keys=keys)
         builds = [
             (
                 local_time(one.at),
