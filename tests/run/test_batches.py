@@ -1,7 +1,10 @@
 """Preflight, fresh starts, several devices, lost connections and stopping."""
 
+import io
+
 import pytest
 from msgspec.structs import replace
+from PIL import Image
 
 from tests.run.fakes import App
 from tests.trees import button, text
@@ -263,3 +266,12 @@ def test_no_step_is_given_a_picture_of_other_values(bench, setting, pictured):
     write_page(Store(bench.project.state), batch, bench.folder / "report.html")
     drawn = "Total &lt;b&gt; $3</text>" in (bench.folder / "report.html").read_text("utf-8")
     assert drawn == (setting != "always")
+
+
+@pytest.mark.parametrize(("colour", "status"), [("black", "noted"), ("white", "passed")])
+def test_a_black_screenshot_is_only_noted(bench, colour, status):
+    png, phone = io.BytesIO(), bench.phone(app())
+    Image.new("RGB", (4, 8), colour).save(png, "PNG")
+    phone.screenshot = png.getvalue
+    assert bench.play(phone.app, LINES) == []
+    assert [one.status for one in bench.each(PreflightChecked) if one.screenshot] == [status]

@@ -105,8 +105,9 @@ class Preflight:
         run = self._run
         view = run.watcher.settled()
         picture = run.album.picture(view, always=True, announce=False)
-        status, detail = (Status.PASSED, "taken") if picture else (Status.UNKNOWN, "unavailable")
-        if picture and _is_black(run.album.last_png):
+        png = run.album.last_png
+        status, detail = (Status.PASSED, "taken") if png else (Status.UNKNOWN, "unavailable")
+        if png and _is_black(png):
             status, detail = Status.NOTED, "black, as secure apps give"
         run.reporter.emit(PreflightChecked("screenshot", status, detail, picture))
 
