@@ -181,3 +181,32 @@ def test_an_empty_cell_can_t_name_a_target(tmp_path):
 def test_likely_slips_are_warned_of(tmp_path, cell, source, warnings):
     text = scenario("Title should not be <text>", f"| text |\n| {cell} |", source=source)
     assert len(found(make(tmp_path, text), Severity.WARNING)) == warnings
+
+
+@pytest.mark.parametrize(
+    ("slip", "fault", "meant"),
+    [
+        ("#1 seller should be Ann", "read as a comment", "# 1 seller should be Ann"),
+        ("#1 seller should be Ann", "read as a comment", "#1 Log in first"),
+        ("ROI should not be ${roi}", "is not filled in", "ROI should not be ${other}"),
+        ('I should not see "{{ roi }}"', "is not filled in", 'I should not see "<roi>"'),
+        ('ROI should contain ""', "could never fail", 'ROI should be ""'),
+    ],
+)
+def test_a_check_that_would_be_lost_or_empty_is_refused(tmp_path, slip, fault, meant):
+    (error,) = found(make(tmp_path, scenario(slip + CHECK, "| roi |\n| 5 |")))
+    assert fault in error
+    assert found(make(tmp_path, scenario(meant + CHECK, "| roi |\n| 5 |"))) == []
+
+
+@pytest.mark.parametrize(
+    ("cell", "more", "warnings"), [("5%", "", 1), ("5%", "\nROI is <roi>", 0), ("Why", "", 0)]
+)
+def test_a_column_of_numbers_that_nothing_uses_is_warned_of(tmp_path, cell, more, warnings):
+    text = scenario(f"Profit should be 5{more}", f"| case | roi |\n| 1 | {cell} |")
+    assert len(found(make(tmp_path, text), Severity.WARNING)) == warnings
+
+
+@pytest.mark.parametrize(("source", "errors"), [("null", 1), ("~", 1), ("'?'", 1), ("X-1", 0)])
+def test_nothing_is_not_a_source(tmp_path, source, errors):
+    assert len(found(make(tmp_path, scenario(source=source)))) == errors

@@ -428,3 +428,28 @@ def test_identical_changes_are_grouped(tmp_path):
         project.write(replace(document, steps=document.steps.replace("Fee should", new)))
     groups = alike([review(project, f"scenarios/{number}.yaml") for number in "123"])
     assert [len(group) for group in groups] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "[Profit should be 5, ROI should be 7]",
+        '"Profit should be 5\\nROI should be 7\\n"',
+        "'Profit should be 5\n\n  ROI should be 7\n\n  '",
+    ],
+)
+def test_steps_that_share_a_line_of_the_file_keep_their_own_answers(tmp_path, steps):
+    project = make(tmp_path, f"scenario: A\nsource: X-1\nsteps: {steps}\n")
+    reviewed = review(project)
+    assert [(one.what, one.text) for one in reviewed.hidden] == [
+        ("Profit should be …", "5"),
+        ("ROI should be …", "7"),
+    ]
+    assert [answered(reviewed, one, "9").steps for one in reviewed.hidden] == [
+        "Profit should be 9\nROI should be 7",
+        "Profit should be 5\nROI should be 9",
+    ]
+    seal(project)
+    assert plan_of(tmp_path).seal is not None
+    edit(tmp_path, "be 5", "be 6")
+    assert plan_of(tmp_path).seal is None

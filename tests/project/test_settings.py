@@ -119,3 +119,20 @@ def test_the_manual_s_examples_are_sound():
     examples = "".join(re.findall(r"```yaml\n(.*?)```", page, re.DOTALL))
     read = read_settings(examples.encode())
     assert (read.faults, list(read.settings.hooks)) == ((), ["seed", "code"])
+
+
+@pytest.mark.parametrize(
+    ("written", "texts"),
+    [
+        ("\n  Oops\n  Error", None),
+        ("\n- Oops\n  - Error", None),
+        (" Oops, Error", None),
+        (" [<bad>]\nvariables: {bad: Oops}", None),
+        (" |\n  Oops\n  Error", ("Oops", "Error")),
+        (' "Oops, Error"', ("Oops, Error",)),
+        ("\n- Oops, Error\n- <null>", ("Oops, Error", "<null>")),
+    ],
+)
+def test_forbidden_texts_are_never_run_together(written, texts):
+    read = read_settings(f"never:{written}\n".encode())
+    assert (None if read.faults else read.settings.never) == texts

@@ -126,3 +126,16 @@ def test_what_names_no_other_file_is_free_text(tmp_path, source):
     seal(project := make(tmp_path, scenario(source=source), files={"rules.md": RULES}))
     assert review(project).facts
     assert review(project).requirements[0].file == ""
+
+
+@pytest.mark.parametrize("rule", ["- **R1** Five.", "R1. Five.", "| R1 | Five. |"])
+def test_a_rule_that_is_no_heading_is_cited_with_its_section(tmp_path, rule):
+    rules = f"# All\n## Money\n{rule}\n## Names\n- R10 Ten, unlike R1.\n- R1.2 Twelve."
+    project = make(tmp_path, scenario(source="rules.md#R1"), files={"rules.md": rules})
+    assert review(project).requirements[0].text == f"## Money\n{rule}"
+    assert "no section" in found(edit(tmp_path, "#R1", "#R2"))[0]
+
+
+def test_sources_may_be_a_block(tmp_path):
+    project = make(tmp_path, scenario(source="|\n  see requirements.md#R2\n  Agreed with Ann"))
+    assert [one.title for one in review(project).requirements] == ["R2 Names", "Agreed with Ann"]

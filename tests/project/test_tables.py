@@ -135,3 +135,9 @@ def test_a_row_that_starts_with_a_hash_is_not_lost_as_a_comment(tmp_path):
     (error,) = found(make(tmp_path, scenario(STEPS, table.format("#"))))
     assert "read as a comment" in error
     assert len(rows(make(tmp_path, scenario(STEPS, table.format("# "))))) == 1
+
+
+@pytest.mark.parametrize(("second", "count"), [("|-|-|", 1), ("| - | - |", 2)])
+def test_the_shortest_markdown_rule_is_no_example(tmp_path, second, count):
+    table = f"| price | profit |\n{second}\n| 1 | 2 |"
+    assert len(rows(make(tmp_path, scenario(STEPS, table)))) == count

@@ -93,7 +93,8 @@ class Key:
         origins = (origin for step in held for origin in expected_origins(step))
         self.columns = {one.name for one in origins if one.supply is Supply.COLUMN}
         self.labels = examples.labels(self.columns)
-        self._lines: dict[tuple[str, int], Text] = {}
+        self._lines: dict[Place, Text] = {}
+        """The line of each answer that is written in one."""
         found: dict[Place, Answer] = {}
         spans: dict[Place, list[tuple[int, int]]] = {}
         for step in held:
@@ -144,11 +145,11 @@ class Key:
                 )
 
     def _written(self, base: Answer, line: Text, span: tuple[int, int], compared: bool) -> Answer:
-        self._lines[line.place.file, line.place.line] = line
-        owned = self.owns(line)
+        place, owned = line.at(span[0]), self.owns(line)
+        self._lines[place] = line
         return structs.replace(
             base,
-            place=line.at(span[0]),
+            place=place,
             length=span[1] - span[0],
             kind="line" if owned else "flow",
             blank=Expected(base.text, base.quoted).blank,
@@ -177,14 +178,14 @@ class Key:
     def _masked(self, answers: list[Answer]) -> tuple[Answer, ...]:
         """With no `what` giving away a value on its line."""
         written = [one for one in answers if one.kind in ("line", "flow")]
-        texts = {at: line.text for at, line in self._lines.items()}
+        texts = {line: line.text for line in self._lines.values()}
         for answer in sorted(written, key=lambda one: one.place, reverse=True):
-            at = answer.place.file, answer.place.line
-            start = answer.place.column - self._lines[at].place.column
-            texts[at] = f"{texts[at][:start]}…{texts[at][start + answer.length :]}"
-        masks = {self._lines[at].text.strip(): text.strip() for at, text in texts.items()}
+            line = self._lines[answer.place]
+            start = answer.place.column - line.place.column
+            texts[line] = f"{texts[line][:start]}…{texts[line][start + answer.length :]}"
+        masks = {line.text.strip(): text.strip() for line, text in texts.items()}
         return tuple(
-            structs.replace(one, what=texts[one.place.file, one.place.line].strip())
+            structs.replace(one, what=texts[self._lines[one.place]].strip())
             if one.kind in ("line", "flow")
             else structs.replace(one, what=masks.get(one.what, one.what))
             for one in answers

@@ -55,6 +55,24 @@ def lone_absences(review: Review) -> Iterator[Fault]:
             screen = []
 
 
+def _unused_numbers(review: Review) -> Iterator[Fault]:
+    """A column of numbers that no step uses is likely to be a check that was left out."""
+    table = review.examples.table
+    if review.examples.file or review.expansion.faults or not table.rows:
+        return
+    steps = flattened(review.expansion.steps)
+    used = {one.name for step in steps for value in step.values.values() for one in value.origins}
+    for name, at in table.columns.items():
+        if (
+            at
+            and name not in used
+            and all(re.fullmatch(_NUMBER, row[at].text) for row in table.rows)
+        ):
+            advice = f"Check it, as in `Total should be <{name}>`, or remove it."
+            message = f'no step uses the column "{name}"'
+            yield Fault(message, table.header[at].place, advice, Severity.WARNING)
+
+
 def _is_absence(planned: PlannedStep) -> bool:
     step = planned.step
     if isinstance(step, checks.Count):
@@ -89,6 +107,7 @@ class Cautions:
                     "Remove them, unless the app shows them.",
                     Severity.WARNING,
                 )
+        yield from _unused_numbers(review)
         free = {one.source for one in review.requirements if not one.file}
         for source in review.written.sources:
             if (

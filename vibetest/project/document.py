@@ -14,6 +14,7 @@ from vibetest.project.yaml_nodes import UNWRITABLE
 SCENARIO_KEYS = ("scenario", "source", "tags", "setup", "steps", "cleanup", "examples", "seal")
 FLOW_KEYS = ("flow", "source", "steps", "seal")
 LINE_FIELDS = ("setup", "steps", "cleanup", "examples")
+_NOTHING = ("?", "~", "null")
 
 
 class Document(Struct, frozen=True):
@@ -113,7 +114,7 @@ class Written(Struct, frozen=True):
         keys = FLOW_KEYS if flow else SCENARIO_KEYS
         top = file.mapping(file.root, keys)
         title = file.text(top.get(keys[0])).strip()
-        sources = tuple(file.texts(top.get("source")))
+        sources = tuple(one for one in file.texts(top.get("source")) if one.text not in _NOTHING)
         tags = [tag.strip() for one in file.texts(top.get("tags")) for tag in one.text.split(",")]
         lines = {field: file.block(top.get(field)) for field in LINE_FIELDS}
         texts = {field: "\n".join(line.text for line in lines[field]) for field in LINE_FIELDS}
@@ -146,10 +147,18 @@ class Written(Struct, frozen=True):
         """Where a place in the file is in the document. None for another file's."""
         if place.file != self.document.file:
             return None
-        for field, lines in self.lines.items():
-            for index in reversed(range(len(lines))):
-                if (start := lines[index].place).line == place.line:
-                    return Spot(field, index, max(place.column - start.column, 0))
+        # A list in brackets has several lines on one of the file's.
+        level = sorted(
+            (line.place.column, field, index)
+            for field, lines in self.lines.items()
+            for index, line in enumerate(lines)
+            if line.place.line == place.line
+        )
+        if level:
+            start, field, index = max(
+                (one for one in level if one[0] <= place.column), default=level[0]
+            )
+            return Spot(field, index, max(place.column - start, 0))
         for index, source in enumerate(self.sources):
             if source.place == place:
                 return Spot("sources", index)

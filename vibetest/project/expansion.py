@@ -1,5 +1,6 @@
 """Writing out a scenario's flows."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from msgspec import Struct, structs
@@ -7,7 +8,7 @@ from msgspec import Struct, structs
 from vibetest.language import parse_line
 from vibetest.model.checks import Check
 from vibetest.model.faults import Fault, InvalidInput, Place
-from vibetest.model.placeholders import fill, names_in
+from vibetest.model.placeholders import fill, name_key, names_in
 from vibetest.model.plan import Phase, PlannedStep
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import AskPerson, CallHook, IfAppears, OnPlatform, Remember, Step, UseFlow
@@ -17,6 +18,9 @@ from vibetest.project.folder import refusal
 from vibetest.project.library import Library, flow_shape
 from vibetest.project.names import Names, Origin, Scope, Supply, Value, substitute
 from vibetest.project.yaml_file import Text
+
+_NUMBERED = re.compile(r"\s*#(?=\d+ )")
+_BRACED = re.compile(r"\$?\{\{?([^{}]+)\}\}?")
 
 
 class Expanded(Struct, frozen=True):
@@ -82,8 +86,25 @@ class Expansion:
             parsed = parse_line(line.text, self._library.flow_names)
             if error := parsed.error:
                 self.faults.append(Fault(error.message, line.at(error.column - 1), error.advice))
+            elif "#" in line.text or "{" in line.text:
+                self.faults += self._slips(line, scope)
             for step in parsed.steps:
                 yield from self._step(step, line, scope)
+
+    def _slips(self, line: Text, scope: Scope) -> Iterator[Fault]:
+        """What can be read, but would leave a check unmade or unable to fail."""
+        if line.text.lstrip().startswith("#"):
+            if numbered := _NUMBERED.match(line.text):
+                steps = parse_line(line.text[numbered.end() :], self._library.flow_names).steps
+                if any(isinstance(step, Check) for step in steps):
+                    advice = "Put the name in quotes. If it is a comment, put a space after the #."
+                    yield Fault("this check would be read as a comment", line.place, advice)
+            return
+        known = (scope.columns, scope.arguments, self._library.file.variables)
+        for found in _BRACED.finditer(line.text):
+            if any(name_key(found[1]) in names for names in known):
+                advice = f"Write <{found[1].strip()}>. If the app shows braces, rename the value."
+                yield Fault(f"{found[0]} is not filled in", line.at(found.start()), advice)
 
     def _spend(self, place: Place) -> None:
         self._count += 1

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from vibetest.project.folder import LINE_END, decode
 
-_IDENTIFIER = re.compile(r"[A-Za-z]*[-_]?\d+([.-]\d+)*[a-z]?")
+IDENTIFIER = re.compile(r"[A-Za-z]*[-_]?\d+([.-]\d+)*[a-z]?")
 
 
 class Section(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Section(Struct, frozen=True):
     def identifier(self) -> str:
         """The `R6` of `R6: Worked deals`, if it has one."""
         word = next(iter(self.title.split()), "").strip("[]().:,")
-        return word if _IDENTIFIER.fullmatch(word) else ""
+        return word if IDENTIFIER.fullmatch(word) else ""
 
     @property
     def end(self) -> int:

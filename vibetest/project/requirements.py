@@ -11,7 +11,7 @@ from msgspec import Struct
 from vibetest.model.faults import InvalidInput, Place
 from vibetest.project import limits
 from vibetest.project.folder import LINE_END, Folder, decode, refusal
-from vibetest.project.markdown import Section, anchors, sections, slug
+from vibetest.project.markdown import IDENTIFIER, Section, anchors, sections, slug
 from vibetest.project.yaml_file import Text, did_you_mean
 
 MARKDOWN = (".md", ".markdown")
@@ -76,12 +76,14 @@ class Sources:
         name, part = split_citation(source.text)
         if "://" in name:
             return Requirement(source.text, source.text)
+        if file := self._watchable(name, source.place):
+            return self._text_of(source, file, part)
+        if mentioned := self._mentioned(source):
+            return mentioned
         is_path = " " not in name or "/" in name or part
         if is_path and name.lower().endswith((*_TEXT, *_BINARY, ".html")):
             return self._text_of(source, self.locate(name, source.place), part)
-        if file := self._watchable(name, source.place):
-            return self._text_of(source, file, part)
-        return self._mentioned(source) or Requirement(source.text, source.text)
+        return Requirement(source.text, source.text)
 
     def _mentioned(self, source: Text) -> Requirement | None:
         """The file in free text such as `rules.md, R6`: the section named after it, else all."""
@@ -118,6 +120,7 @@ class Sources:
     def _section(self, file: str, part: str, citing: Place) -> Section:
         found = self._anchors(file).get(slug(part), [])
         found = [one for one in found if slug(one.title) == slug(part)] or found
+        found = found or self._holding(file, part)
         if len(found) > 1:
             lines = " and ".join(str(section.line) for section in found[:5])
             message = f'"{part}" names several sections of {file}, on lines {lines}'
@@ -127,6 +130,19 @@ class Sources:
             advice = f"{did_you_mean(part, names)}Cite the first word of a heading, or all of it."
             raise refusal(f'{file} has no section "{part}"', citing, advice)
         return found[0]
+
+    def _holding(self, file: str, part: str) -> list[Section]:
+        """The section around a rule that is a list item, a table's row or a paragraph."""
+        if not IDENTIFIER.fullmatch(part):
+            return []
+        rule = re.compile(rf"^[ \t>|*_\[(+-]*{re.escape(part)}(?![^\W_]|[.-]\d)", re.IGNORECASE)
+        every = self._read(file)
+        ends = [one.line for one in every[1:]] + [None]
+        return [
+            one
+            for one, end in zip(every, ends, strict=False)
+            if any(map(rule.match, one.text.split("\n")[1 : end and end - one.line]))
+        ]
 
     def _read(self, file: str) -> tuple[Section, ...]:
         return sections(file, self._folder.read(file, limits.MARKDOWN_BYTES))

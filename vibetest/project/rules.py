@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from vibetest.model.checks import Check, InOrder, See
+from vibetest.model.checks import Check, Comparison, HasValue, InOrder, See
 from vibetest.model.faults import Fault, Place
 from vibetest.model.placeholders import fill, name_key
 from vibetest.model.plan import Phase, PlannedStep
 from vibetest.model.platforms import Platform
-from vibetest.model.steps import OpenLink, ResetData, Waive
+from vibetest.model.steps import OpenLink, ResetData, Step, Waive
 from vibetest.model.support import unsupported
 from vibetest.model.values import parse_number, plain
 from vibetest.project.answers import Answer, expected_origins
@@ -42,6 +42,9 @@ def step_faults(
                     f"To allow that, set `allow_reset: true` under app.{platform} in vibetest.yaml."
                 )
                 yield Fault(f"this would wipe the {platform} app's data", planned.place, advice)
+        if _expects_nothing(planned.step):
+            message = 'every text holds "", so this check could never fail'
+            yield Fault(message, planned.place, "Type the text from the requirement.")
         for origin in expected_origins(step):
             if origin.supply in _NEVER_EXPECTED:
                 message = (
@@ -52,6 +55,13 @@ def step_faults(
             if isinstance(inner.planned.step, Waive):
                 message = "a waiver holds for the whole scenario"
                 yield Fault(message, inner.planned.place, "Take it out of the If or On.")
+
+
+def _expects_nothing(step: Step) -> bool:
+    partial = (Comparison.CONTAINS, Comparison.STARTS_WITH, Comparison.ENDS_WITH)
+    if not isinstance(step, HasValue) or step.negated:
+        return False
+    return step.comparison in partial and step.expected.quoted and not step.expected.text.strip()
 
 
 def row_faults(steps: Sequence[PlannedStep], library: Library) -> Iterator[Fault]:

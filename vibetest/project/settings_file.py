@@ -2,7 +2,7 @@
 
 import re
 
-from msgspec import Struct
+from msgspec import Struct, structs
 from yaml import Node
 
 from vibetest.model.faults import Fault, InvalidInput
@@ -89,7 +89,6 @@ class _Reader(YamlFile):
             apps=apps,
             build=self.build(top.get("build")),
             devices=devices,
-            never=tuple(one.text for one in self.texts(top.get("never"))),
             locale=self.locale(top.get("locale")) or default.locale,
             timeout=self.seconds(top.get("timeout"), default.timeout),
             quiet=self.seconds(top.get("quiet"), default.quiet),
@@ -106,6 +105,7 @@ class _Reader(YamlFile):
             },
             gate=self.gate(top.get("gate"), devices),
         )
+        settings = structs.replace(settings, never=self.never(top.get("never")))
         setup, cleanup = self.block(top.get("setup")), self.block(top.get("cleanup"))
         requirements = tuple(self.texts(top.get("requirements")))
         faults = tuple(sorted(set(self.faults), key=lambda fault: fault.place))
@@ -134,6 +134,14 @@ class _Reader(YamlFile):
             self.refuse(given["marker"], "the marker is empty", "Write it, or remove the key.")
         refresh = self.text(given.get("refresh"), lines=True).strip()
         return BuildSettings(marker, self.flag(given.get("debuggable")), refresh)
+
+    def never(self, node: Node | None) -> tuple[str, ...]:
+        texts = self.phrases(node)
+        for one in texts:
+            for name in self.sections.keys() & names_in(one.text):
+                message = f"<{name}> is not filled in under never"
+                self.faults.append(Fault(message, one.place, "Write the text itself."))
+        return tuple(one.text for one in texts)
 
     def locale(self, node: Node | None) -> str:
         if not (name := self.text(node)):

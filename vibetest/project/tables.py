@@ -21,8 +21,8 @@ _CELL = re.compile(r"((?:\\\||[^|])*)\|")
 _RULE = re.compile(r":?-{2,}:?|:-:?|-:")
 _UNIT = re.compile(
     r"[(\[]\D+[)\]]|(in )?([$€£¥₹%]|°[cf]|usd|eur|gbp|jpy|inr|cad|aud|chf|dollars|euros|cents"
-    r"|percent|[kmc]?m[²³]?|[km]?g|m?l|lbs?|oz|mi|ft|sq ?ft|km/h|mph|[kmg]b|k?wh?|kcal|pcs|count|units?"
-    r"|m?s|h|(sec|second|min|minute|hour|day|week|month|year)s?)",
+    r"|percent|[kmc]?m[²³]?|[km]?g|m?l|lbs?|oz|mi|ft|sq ?ft|km/h|mph|[kmg]b|k?wh?|kcal|pcs"
+    r"|count|units?|m?s|h|(sec|second|min|minute|hour|day|week|month|year)s?)",
     re.IGNORECASE,
 )
 
@@ -65,7 +65,8 @@ def pipe_rows(lines: Iterable[Text]) -> Iterator[Row]:
         closed = text if text.endswith("|") and not text.endswith("\\|") else f"{text} |"
         row = tuple(_pipe_cell(line, cell) for cell in _CELL.finditer(closed, start))
         count += 1
-        if not (count == 2 and all(_RULE.fullmatch(cell.text) for cell in row)):
+        is_rule = all(_RULE.fullmatch(cell.text) for cell in row) or not text.lstrip().strip("|-")
+        if not (count == 2 and is_rule):
             yield row
 
 
@@ -85,9 +86,7 @@ def pipe_table(lines: Sequence[Text]) -> Table:
 
 
 def _refuse_row_as_comment(lines: Sequence[Text]) -> None:
-    """Where rows don't start with `|`, one whose first cell is `#12` would go unrun."""
-    if any(line.text.lstrip().startswith("|") for line in lines):
-        return
+    """With no `|` before it, a row whose first cell is `#12` would go unrun."""
     for line in lines:
         if re.match(r"\s*#[^\s#|].*\|", line.text):
             advice = "Start every row with |. If it is a comment, put a space after the #."

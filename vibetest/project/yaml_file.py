@@ -38,6 +38,10 @@ def did_you_mean(word: str, known: Collection[str]) -> str:
     return f'Did you mean "{close[0]}"? ' if close else ""
 
 
+def _items(node: Node | None) -> list[Node | None]:
+    return node.value if isinstance(node, SequenceNode) else [node]
+
+
 class YamlFile:
     """Each reader takes a node, or None for a key left out, and adds to `faults` as it goes."""
 
@@ -115,10 +119,23 @@ class YamlFile:
         return (self.lines[mark.line] if mark.line < len(self.lines) else ""), mark.column
 
     def texts(self, node: Node | None) -> list[Text]:
-        """A list of values, or one alone."""
-        items = node.value if isinstance(node, SequenceNode) else [node]
-        found = [Text(self.text(item).strip(), self.place(item)) for item in items]
+        """A list of values, a `|` block with one on each line, or one alone."""
+        if isinstance(node, ScalarNode) and node.style == "|":
+            found = [Text(line.text.strip(), line.place) for line in self.block(node)]
+        else:
+            found = [Text(self.text(item).strip(), self.place(item)) for item in _items(node)]
         return [one for one in found if one.text]
+
+    def phrases(self, node: Node | None) -> list[Text]:
+        """As `texts`, where two taken for one would match nothing and so go unnoticed."""
+        advice = "Put each in quotes, on a line of its own after a -."
+        for item in _items(node):
+            if isinstance(item, ScalarNode) and item.style in ("", None, ">"):
+                if item.value and item.start_mark.line != item.end_mark.line:
+                    self.refuse(item, "YAML would join these lines into one", advice)
+                elif item is node and ", " in item.value:
+                    self.refuse(item, "this could be one text or several", advice)
+        return self.texts(node)
 
     def word(self, node: Node | None) -> str:
         """A number or a keyword, which no comment can be part of."""
@@ -175,6 +192,8 @@ class YamlFile:
         """The lines of a `|` block or of a list, with its blank lines and comments."""
         if isinstance(node, SequenceNode):
             return tuple(self._listed_lines(node))
+        if isinstance(node, ScalarNode) and node.style in ("'", '"') and "\n" in node.value:
+            return self._quoted_lines(node)
         if not isinstance(node, ScalarNode) or node.style != "|":
             line = self._line(node)
             return (line,) if line.text else ()
@@ -184,6 +203,12 @@ class YamlFile:
             Text(text, Place(self.name, row + 1, len(self.lines[row]) - len(text) + 1))
             for row, text in enumerate(texts, first)
         )
+
+    def _quoted_lines(self, node: ScalarNode) -> tuple[Text, ...]:
+        """As programs write a text of several lines. All are placed along its first."""
+        whole = Text(node.value, self.place(node))
+        lines = re.finditer(r"[^\r\n]+", whole.text)
+        return tuple(Text(line[0], whole.at(line.start() + 1)) for line in lines)
 
     def _listed_lines(self, node: SequenceNode) -> Iterator[Text]:
         row = node.start_mark.line

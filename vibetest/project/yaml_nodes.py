@@ -16,7 +16,7 @@ UNWRITABLE = re.compile(
     "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 QUOTE_IT = "Put the value in quotes."
-USE_BLOCK = "Write steps as a block: `steps: |`, with the lines below it indented alike."
+USE_BLOCK = "Write a block, as in `steps: |` or `examples: |`, with its lines indented alike."
 
 
 def compose(name: str, lines: list[str]) -> yaml.Node | None:
