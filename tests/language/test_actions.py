@@ -145,6 +145,7 @@ A, B = s.Tap(Target("Menu")), s.Tap(Target("Help"))
         ("Go back three times", [s.Back()] * 3),
         ("Scroll to Menu and tap it", [s.ScrollTo(Target("Menu")), A]),
         ("Type 1 into X and 2 into Y", [s.Type("1", Target("X")), s.Type("2", Target("Y"))]),
+        ("Enter 1 for X and 2 as Y", [s.Type("1", Target("X")), s.Type("2", Target("Y"))]),
         ("If Menu appears, tap Menu and tap Help", [s.IfAppears(Target("Menu"), (A, B))]),
         (
             "On iOS, tap Menu on the home screen to open the list and then tap Help in the top bar",

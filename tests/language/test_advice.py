@@ -30,6 +30,7 @@ def offered(advice):
         ("Use dark mode", "Switch the device to dark mode"),
         ("Dismiss the dialog", "Dismiss the system dialog"),
         ('Choose currency "EUR"', 'Select "EUR" from currency'),
+        ("Choose Weekly for delivery", 'Select "Weekly" from delivery'),
         ("Swipe back", "Go back"),
         ("Refresh the deals", "Pull to refresh"),
         ("Tap the last result", "Tap the last row"),

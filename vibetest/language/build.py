@@ -74,7 +74,7 @@ def _build(clause: Clause) -> Built:
     for extra in clause.reading.extras:
         steps = apply_tail(clause, extra, steps, checks)
     clause.mark_keywords()
-    purpose = any(extra.rule == "purpose" for extra in clause.reading.extras)
+    purpose = clause.has_tail("purpose")
     return Built(steps, clause.spans, None if purpose else last_target(steps) or clause.previous)
 
 

@@ -26,7 +26,7 @@ _MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"
 _NOISE = frozenset({"SUBJECT", "PERSONA", "_ADVERB", "_NEXT"})
 _MARKED_BY_RULES = grammar.SLOTS - {"PERSONA"} | {"QUOTE", *grammar.NUMBERS}
 _MAY_GO_ON_A_NAME = frozenset({"VISIBLE", "STATE", "NOT", "NEVER", "_STILL"})
-_FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_THING", "_A_DATUM", "_A_LINE"})
+_FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_A_LINE"})
 
 
 def rule(builder: B) -> B:
@@ -53,6 +53,10 @@ class Clause:
 
     def __contains__(self, terminal: str) -> bool:
         return terminal in self.parts
+
+    def has_tail(self, rule: str) -> bool:
+        extras = self.reading.extras
+        return bool(extras) and any(extra.rule == rule for extra in extras)
 
     def meaning(self, terminal: str, index: int = 0) -> str:
         parts = self.parts.get(terminal)
@@ -130,8 +134,16 @@ class Clause:
                 raise Misfit
         return words
 
-    def typed(self, field: str | None = None, index: int = 0) -> str:
+    def entered(self, index: int = 0) -> list[Token]:
+        """What goes into a named control. In `a valid code "1"`, that is the quoted text."""
         words = self.value("VALUE", index)
+        if "TARGET" in self and len(words) > 1 and values.is_introduced(words):
+            self.mark(words[:-1], "noise")
+            return words[-1:]
+        return words
+
+    def typed(self, field: str | None = None, index: int = 0) -> str:
+        words = self.entered(index)
         self.mark(words, "value")
         return values.typed(self.text, words, field)
 

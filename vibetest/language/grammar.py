@@ -39,13 +39,24 @@ class Grammar:
         self._phrases |= {name: {(word,): ""} for name, word in self._table.literals.items()}
         self._tags = self._index()
         self.vocabulary = frozenset(word for phrase in self._tags for word in phrase)
+        self._alike = self._representatives()
         self._longest = max(map(len, self._tags))
         self._shift = cache(self._table.shift)
+        self._slots = cache(self._open_slots)
         self._read = lru_cache(maxsize=20_000)(self._read_shape)
 
     def read(self, tokens: list[Token]) -> list[Reading]:
-        known = self.vocabulary
-        return self._read(tuple([one.key if one.key in known else one.kind for one in tokens]))
+        alike = self._alike
+        return self._read(tuple([alike.get(one.key, one.kind) for one in tokens]))
+
+    def _representatives(self) -> dict[str, str]:
+        """One word for all that the grammar can't tell apart, so that they share their readings."""
+        in_phrases = {word for phrase in self._tags if len(phrase) > 1 for word in phrase}
+        alike = {word: word for word in in_phrases}
+        firsts: dict[tuple[tuple[str, str], ...], str] = {}
+        for word in self.vocabulary - in_phrases:
+            alike[word] = firsts.setdefault(tuple(self._tags[word,]), word)
+        return alike
 
     def _moves(self, shape: Shape) -> list[list[Part]]:
         """For each position, the parts that could start there."""
@@ -67,12 +78,17 @@ class Grammar:
         for part in moves[at]:
             if part.terminal in state and (shifted := self._shift(stack, part.terminal)):
                 yield part, *shifted
-        for slot in sorted(SLOTS.intersection(state)):
-            if shifted := self._shift(stack, slot):
-                after, cost = shifted
-                each = 0 if slot == "STEPS" else _COST_OF_A_SLOT_TOKEN
-                for end in range(at + 1, min(at + _LONGEST_SLOT.get(slot, 24) + 1, len(moves))):
+        for slot, after, cost in self._slots(stack):
+            each = 0 if slot == "STEPS" else _COST_OF_A_SLOT_TOKEN
+            then = self._table.expects(after)
+            for end in range(at + 1, min(at + _LONGEST_SLOT.get(slot, 24) + 1, len(moves))):
+                at_end = end == len(moves) - 1
+                if at_end or self._slots(after) or any(one.terminal in then for one in moves[end]):
                     yield Part(slot, at, end), after, cost + each * (end - at)
+
+    def _open_slots(self, stack: Stack) -> list[tuple[str, Stack, int]]:
+        slots = sorted(SLOTS.intersection(self._table.expects(stack)))
+        return [(slot, *shifted) for slot in slots if (shifted := self._shift(stack, slot))]
 
     def _index(self) -> dict[Phrase, list[tuple[str, str]]]:
         tags: dict[Phrase, list[tuple[str, str]]] = {}

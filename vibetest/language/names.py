@@ -15,6 +15,8 @@ _PLACING = frozenset({"in", "on", "from", "inside"})
 _DASHES = frozenset("-–—")
 _OBJECTS = frozenset({"a", "an", "all", "me", "my", "your"})
 """After a verb, these make a label: add a note, delete all."""
+_BRACKETS = {"(": 1, ")": -1}
+_POINTERS = frozenset({"that", "those", "there", ":"})
 _CHOICES = frozenset({"or", "/", "before", "after", "times"})
 
 
@@ -32,10 +34,6 @@ class Use(Enum):
     @property
     def expected(self) -> bool:
         return self is Use.SEEN or self is Use.ABSENT
-
-    @property
-    def checked(self) -> bool:
-        return self.expected or self is Use.SUBJECT
 
 
 def is_prose(token: Token) -> bool:
@@ -61,32 +59,43 @@ def vague(text: str, words: list[Token]) -> Unclear:
 
 
 def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = False) -> None:
-    guard = guards()
     for index, word in enumerate(words):
-        if word.inset:
-            advice = "Put the whole name in one pair of quotes, and each step on its own line."
-            raise Unclear("There are more words here than a name.", words[0].start, advice)
-        if word.text[0] == "{":
-            advice = "Write the name that is on the screen. A placeholder is written <name>."
-            raise Unclear(f"“{word.text}” isn't a name.", word.start, advice)
-        in_a_message = word.text == "successfully" and has_role and is_capitalised(words[0])
-        if word.text.rstrip("?!") in guard.vague and not in_a_message:
-            raise vague(text, words)
-        if word.text in guard.joints or word.key in _MARKS or _runs_on(words, index, use):
-            raise needs_quotes(text, words, f"“{word.text}” can't be left out or followed.", word)
-    keys = [word.key for word in words]
-    if keys.count("(") != keys.count(")"):
-        raise needs_quotes(text, words, "A bracket in this name isn't closed.")
-    if len(words) > _MOST_WORDS or sum(map(is_prose, words)) > _MOST_PLAIN_WORDS:
+        if word.inset or not (word.text.istitle() and word.text.isalpha()):
+            _check_word(text, words, index, use, has_role)
+    count = len(words)
+    if count > _MOST_PLAIN_WORDS and (
+        count > _MOST_WORDS or sum(map(is_prose, words)) > _MOST_PLAIN_WORDS
+    ):
         raise needs_quotes(text, words, "This is too long for a name without quotes.")
-    if is_prose(words[0]) or (len(words) > 2 and written(text, words).islower()):
-        _check_description(text, words, use, has_role)
-    if _only_introduces(words) or (use.checked and _is_out_of_sight(words, has_role)):
-        raise vague(text, words)
-    if use.expected and not has_role:
-        last = words[-1]
-        if last.text in guard.unlabelled or _is_sentence_case(text, words):
+    if not is_capitalised(words[0]):
+        if is_prose(words[0]) or (count > 2 and written(text, words).islower()):
+            _check_description(text, words, use, has_role)
+        if _only_introduces(words):
             raise vague(text, words)
+    if use is Use.SUBJECT or use.expected:
+        unlabelled = use.expected and not has_role and _is_no_label(text, words)
+        if unlabelled or words[0].key in _POINTERS:
+            raise vague(text, words)
+
+
+def _check_word(text: str, words: list[Token], index: int, use: Use, has_role: bool) -> None:
+    word, guard = words[index], guards()
+    said = word.text
+    if word.inset:
+        advice = "Put the whole name in one pair of quotes, and each step on its own line."
+        raise Unclear("There are more words here than a name.", words[0].start, advice)
+    if said[0] == "{":
+        advice = "Write the name that is on the screen. A placeholder is written <name>."
+        raise Unclear(f"“{said}” isn't a name.", word.start, advice)
+    if said.rstrip("?!") in guard.vague:
+        if not (said == "successfully" and has_role and is_capitalised(words[0])):
+            raise vague(text, words)
+    elif said in guard.internals and not has_role and (use is Use.SUBJECT or use.expected):
+        raise vague(text, words)
+    if said in guard.joints or word.key in _MARKS or _runs_on(words, index, use):
+        raise needs_quotes(text, words, f"“{said}” can't be left out or followed.", word)
+    if said in "()" and sum(_BRACKETS.get(one.key, 0) for one in words):
+        raise needs_quotes(text, words, "A bracket in this name isn't closed.", word)
 
 
 def _only_introduces(words: list[Token]) -> bool:
@@ -98,15 +107,11 @@ def _only_introduces(words: list[Token]) -> bool:
     return any(map(str.istitle, rest)) and guard.prepositions.isdisjoint(rest)
 
 
-def _is_out_of_sight(words: list[Token], has_role: bool) -> bool:
-    """`That row`, `the response`: a check has nothing to look for."""
-    internal = not has_role and any(word.text in guards().internals for word in words)
-    return internal or words[0].key in ("that", "those", "there", ":")
-
-
-def _is_sentence_case(text: str, words: list[Token]) -> bool:
+def _is_no_label(text: str, words: list[Token]) -> bool:
     """`Correct total is shown`: the capital is the sentence's, and the words only describe."""
     first, guard = words[0], guards()
+    if words[-1].text in guard.unlabelled:
+        return True
     if len(words) == 1:
         opens = first.key == "keyboard" or lead_in(text)[0] == first.start
         return opens and first.key in guard.unlabelled

@@ -79,7 +79,8 @@ def _name(target: Target) -> str:
         target.relation is Relation.IN and bare_anchor and not target.role
     ):
         whole = [one for one in target.longer if not (one.ordinal or one.anchor)]
-        return whole[-1].name if whole else target.name
+        adjoins = whole and (target.ordinal or whole[-1].name.startswith(f"{target.name} in"))
+        return whole[-1].name if adjoins else target.name
     return target.name
 
 

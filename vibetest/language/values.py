@@ -33,6 +33,13 @@ def is_amount(text: str, words: list[Token]) -> bool:
     return bool(_AMOUNT.fullmatch(written(text, words)))
 
 
+def is_introduced(words: list[Token]) -> bool:
+    """A quoted text after words that only say what sort it is: `the country "Peru"`."""
+    *lead, sort, value = words
+    such_a = not lead or tuple(word.key for word in lead) in {*synonyms()["SUCH_A"], ("the",)}
+    return bool(value.inset) and such_a and sort.text in sorts_of_thing()
+
+
 def is_state(text: str) -> bool:
     """Whether a text, such as "Disabled", reads like a state."""
     words = tuple(text.lower().split())

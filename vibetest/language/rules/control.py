@@ -29,7 +29,7 @@ def wait_for(clause: Clause) -> s.Step:
     if clause.run("TARGET")[-1].text in ("seconds", "second", "minutes", "minute", "ms"):
         raise Misfit
     said = pairwise(word.key for word in clause.run("TARGET"))
-    goes_on = any(extra.rule == "purpose" for extra in clause.reading.extras)
+    goes_on = clause.has_tail("purpose")
     if any(word == "to" and (verb == "be" or verb in guards().verbs) for word, verb in said) or (
         goes_on and "VISIBLE" not in clause
     ):

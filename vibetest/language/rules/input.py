@@ -16,7 +16,7 @@ _SWITCHES = (" switch", " toggle", " checkbox")
 def _field(clause: Clause, index: int = 0) -> Target | None:
     """The field that a step names. None leaves it to the focus, so no place may be dropped."""
     if "TARGET" not in clause:
-        if any(extra.rule == "place" for extra in clause.reading.extras):
+        if clause.has_tail("place"):
             raise Misfit
         return None
     if clause.said("_IN") == "to" and clause.run("TARGET", index)[0].key in guards().verbs:
@@ -139,7 +139,7 @@ def pick_named(clause: Clause) -> s.Step:
 
 
 def _option(clause: Clause) -> str:
-    words = clause.value()
+    words = clause.entered()
     if words[0].text == "the" and len(words) > 1 and not is_prose(words[1]):
         words = words[1:]
     clause.mark(words, "value")

@@ -7,8 +7,8 @@ from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
-from vibetest.language.targets import inside
-from vibetest.language.tokens import NUMBER, Token, quote
+from vibetest.language.targets import Named, inside
+from vibetest.language.tokens import NUMBER, quote
 from vibetest.language.words import guards, sorts_of_thing
 from vibetest.model import checks
 from vibetest.model import steps as s
@@ -19,36 +19,38 @@ from vibetest.model.targets import Role, Target
 def tap(clause: Clause) -> list[s.Step]:
     found = clause.listed(Use.TOUCH, joins="and then >")
     name = found[0].target.name
-    if clause.said("_TAP").startswith("press") and (
-        name in guards().hardware or name == "menu key"
-    ):
+    verb = clause.said("_TAP")
+    if verb.startswith("press") and (name in guards().hardware or name == "menu key"):
         advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
         raise clause.unclear(f"No step can press the {name.split()[0]} button.", "TARGET", advice)
-    if clause.said("_TAP").endswith(" to") and not (found[0].noun or found[0].target.quoted):
+    if verb.endswith(" to") and not (found[0].noun or found[0].target.quoted):
         raise Misfit
-    chooses = clause.said("_TAP").startswith(("select", "choose", "pick"))
-    words = found[0].name
-    described = words and is_prose(words[0]) and words[0].text not in guards().verbs - guards().data
-    if chooses and described and not (found[0].noun or sorts_of_thing().isdisjoint(name.split())):
-        advice = 'Name the choice: Select "Norway" from Country.'
-        raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
-    if chooses and found[0].target.quoted:
-        _check_no_picker(clause, words[0])
+    if verb.startswith(("select", "choose", "pick")) and found[0].name:
+        _check_choice(clause, found[0])
     return [s.Tap(one.target) for one in found]
 
 
-def _check_no_picker(clause: Clause, choice: Token) -> None:
-    before = clause.words[clause.words.index(choice) - 1]
-    if before.key in guards().attributes:
-        name = quote(choice.text)
-        advice = f"For a picker, write `Select {name} from {before.text}`. Otherwise, `Tap {name}`."
-        raise Ambiguous(f"“{before.text}” may be a picker to open first.", before.start, advice)
+def _check_choice(clause: Clause, named: Named) -> None:
+    """`Select Pay` is a tap, but a line that speaks of a picker must say which is which."""
+    guard, name, first = guards(), named.target.name, named.name[0]
+    choice, _, picker = name.partition(" for ")
+    if named.target.quoted:
+        before = clause.words[clause.words.index(first) - 1]
+        choice, picker = name, before.text if before.key in guard.attributes else ""
+    elif first.key in guard.verbs - guard.data:
+        return
+    elif is_prose(first) and not (named.noun or sorts_of_thing().isdisjoint(name.split())):
+        advice = 'Name the choice: Select "Norway" from Country.'
+        raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
+    if picker:
+        advice = f"If so: `Select {quote(choice)} from {picker}`. If not: `Tap {quote(name)}`."
+        raise Ambiguous(f"“{picker}” may be a picker to open first.", first.start, advice)
 
 
 @rule
 def tap_for(clause: Clause) -> list[s.Step]:
     """`Close the sheet by tapping Done`: the purpose comes first."""
-    purpose = clause.run("ASIDE")
+    purpose = clause.run("OTHER")
     if purpose[0].key not in guards().verbs or any(word.inset for word in purpose):
         raise Misfit
     check_aside(purpose)

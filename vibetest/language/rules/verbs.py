@@ -13,6 +13,7 @@ from vibetest.model.targets import Target
 _HELPING = frozenset({"MODAL", "BE", "NOT", "NEVER"})
 _NEVER_A_SUBJECT = frozenset({"tap", "click", "press", "swipe", "scroll", "i", "we", "they"})
 _SELDOM_A_SUBJECT = frozenset({"type", "enter", "select", "touch", "wait", "verify", "ensure"})
+_WAITS = ("wait for ", "wait until ")
 _VERIFIES = ("make sure ", "check ", "assert ", "validate ", "observe ")
 _FINITE = frozenset({"should", "must", "shall", "will", "can", "does", "is", "are", "isn't"})
 _AMBIGUOUS_OPENERS = ("check", "confirm")
@@ -64,9 +65,8 @@ def check_subject(clause: Clause, predicate: str) -> None:
         return
     first = clause.run("TARGET")[0]
     modal = "MODAL" in clause
-    if clause.said("TARGET").startswith(("wait for ", "wait until ")):
-        raise Misfit
-    if not modal and "VERIFY" not in clause and clause.said("TARGET").startswith(_VERIFIES):
+    orders = _WAITS if modal or "VERIFY" in clause else _WAITS + _VERIFIES
+    if clause.said("TARGET").startswith(orders):
         raise Misfit
     if first.key in _NEVER_A_SUBJECT or (
         first.key in _SELDOM_A_SUBJECT and not (modal and len(clause.run("TARGET")) <= 4)
