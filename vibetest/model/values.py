@@ -23,7 +23,10 @@ _SYMBOL = "[$¢£¤¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦]"
 _LETTERED = r"(?<![A-Za-z])(?:[A-Z]{3}|kr|zł|Kč|Ft|lei|Rs|Rp|RM|R)(?![A-Za-z])"
 _UNIT = rf"(?:(?<![A-Za-z])[A-Z]{{0,3}}{_SYMBOL}|[%％٪‰元円원]|{_LETTERED})"
 _ROUGH_BEFORE = re.compile(r"(?:[A-Za-z]|[<>≤≥~≈±]=? ?)$")
-_ROUGH_AFTER = re.compile(r"\+|[kKMB]\b|[万亿億]| ?(?i:bn|mn|thousand|[mb]illion|lakh|crore)\b")
+_ROUGH_AFTER = re.compile(
+    r"\+|[kKMB]\b|[万亿億²³]| ?[¼-¾⅐-⅞]| ?(?i:bn|mn|thousand|[mb]illion|lakh|crore|[cd]r)\b"
+)
+_QUALIFIED = re.compile(r"[^\W\d_]\.? $")
 _ROUGH_MONEY = re.compile(r" ?[kmbt]\b", re.IGNORECASE)
 _GOES_ON = re.compile(r"\d|[.,:'٫٬]\d")
 _LEADS_IN = re.compile(rf"(?:\d[.,:'٫٬]?|(?<![\w.])\.|(?<!\w)-{_SYMBOL}?|\({_SYMBOL})$")
@@ -58,6 +61,12 @@ def parse_number(text: str, locale: str = "en_US") -> Number | None:
     """The number, if the text is one and nothing else."""
     match = _grammar(locale).fullmatch(plain(text))
     return _number(match) if match and bool(match["open"]) == bool(match["close"]) else None
+
+
+def as_number(expected: Expected, locale: str) -> Number | None:
+    """None for what is compared as text: words, anything quoted, and a code such as `007`."""
+    is_text = expected.quoted or re.match(r"0\d+$", expected.text)
+    return None if is_text else parse_number(expected.text, locale)
 
 
 def numbers_in(text: str, locale: str = "en_US") -> list[Number]:
@@ -97,7 +106,7 @@ def compare(
         wanted = _required(expected, locale)
         distance = abs(_measure(observed, wanted.units, locale) - wanted.value)
         return distance <= _allowance(tolerance, wanted, locale)
-    if not expected.quoted and (number := parse_number(expected.text, locale)):
+    if number := as_number(expected, locale):
         return _has_number(plain(observed), comparison, number, locale)
     return _has_text(plain(observed), comparison, plain(expected.text), expected.quoted)
 
@@ -139,11 +148,14 @@ def _same(seen: Number, wanted: Number) -> bool:
 
 
 def _only_number(text: str, locale: str) -> Number | None:
-    numbers = numbers_in(text, locale)
+    matches = list(_grammar(locale).finditer(text := plain(text)))
+    numbers = [_number(match) for match in matches]
     if len(numbers) > 1:
         raise Incomparable(f"it holds more than one number, as {locale} writes them")
     if numbers and not numbers[0].exact:
         raise Incomparable("it is not an exact number")
+    if matches and not matches[0]["open"] and _QUALIFIED.search(text[: matches[0].start()]):
+        raise Incomparable('the words before the number may change its sense; try "contain"')
     return numbers[0] if numbers else None
 
 
@@ -175,7 +187,9 @@ def _cuts_number(before: str, phrase: str, after: str) -> bool:
         return True
     if phrase[0].isdecimal():
         return bool(_LEADS_IN.search(before))
-    return bool(re.match(rf"{_SYMBOL}\d", phrase) and re.search(r"(?<!\w)-$|\($", before))
+    return bool(
+        re.match(rf"{_SYMBOL}\d", phrase) and re.search(r"(?<!\w)-$|^- $|[(a-zA-Z]$", before)
+    )
 
 
 def _number(match: re.Match[str]) -> Number:

@@ -72,6 +72,7 @@ def is_a_value(tree: Tree, text: Element) -> bool:
     return len(earlier) == 1 and value_near(tree, earlier[0]) is text
 
 
+@once
 def value_near(tree: Tree, label: Element) -> Element | None:
     """The next text in its row, unless that is the next label of a grid; else the one below."""
     beside, below, above = (look(tree, label) for look in (text_beside, text_below, text_above))
@@ -107,6 +108,7 @@ def _is_set_close(text: Element, more: Element) -> bool:
     return is_snug and 3 * (more.rect.left - text.rect.right) < text.rect.height
 
 
+@once
 def _texts(tree: Tree, label: Element) -> list[Element]:
     """A row's label has its value in that row, and no label takes one from another row."""
     control = tree.control_of(label)
@@ -180,10 +182,11 @@ def _boxed_apart(tree: Tree, label: Element, inside: Element, outside: Element) 
         return True
     # React Native draws a card as an empty view that comes just before its texts.
     return card is not None and any(
-        encloses(one.rect, label.rect)
+        one.parent == card.index
+        and encloses(one.rect, label.rect)
         and encloses(one.rect, inside.rect)
         and not one.rect.clip(outside.rect).area
-        for one in tree.children[card.index]
+        for one in tree.level_with(label.rect.top, label.rect.top + 1)
     )
 
 

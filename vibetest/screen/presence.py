@@ -18,6 +18,7 @@ from vibetest.screen.selection import by_sight, candidates, countable, reading_o
 from vibetest.screen.sight import shows, sight
 from vibetest.screen.sweep import Unsure, stitch
 from vibetest.screen.tree import Tree
+from vibetest.screen.words import has_words
 
 _UNSURE = (
     "the list's rows are too alike, or it moved too far, to tell which of them were seen twice. "
@@ -64,7 +65,7 @@ def toast(check: Toast, trees: list[Tree], locale: str) -> Judgement:
     expected, advice = f"a toast {text}", ""
     for tree in reversed(trees):
         for match in sightings(tree, target, locale):
-            if not shows(tree, match.element):
+            if not shows(tree, match.element) or has_words(match.words, f"not {text}"):
                 continue
             roles = {one.role for one in tree.lineage(match.element)}
             if Role.TOAST in roles or tree.platform is Platform.IOS:
@@ -149,9 +150,11 @@ def _blind(target: Target, expected: str, trees: list[Tree]) -> Judgement | None
     if anchor and not any(candidates(tree, reading_on(tree, anchor)) for tree in trees):
         return refused(expected, missing(trees[-1], anchor))
     for tree in trees:
+        # A sweep may pass over a tall picture, though not over a screen that has gone blank.
+        witnesses = trees if any(one.scrolls for one in tree.elements) else [tree]
         if tree.screen.system_dialog is not None:
             return refused(expected, missing(tree, target))
-        if not any(one.role is not Role.TOAST and shows(tree, one) for one in tree.worded):
+        if not any(map(_shows_words, witnesses)):
             message = (
                 f"the screen shows no words at all, which proves nothing about {called(target)}."
             )
@@ -159,6 +162,10 @@ def _blind(target: Target, expected: str, trees: list[Tree]) -> Judgement | None
                 False, expected, "an empty screen", message, type=FailureType.UNREADABLE_SCREEN
             )
     return None
+
+
+def _shows_words(tree: Tree) -> bool:
+    return any(one.role is not Role.TOAST and shows(tree, one) for one in tree.worded)
 
 
 def _words(match: Match) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from vibetest.model.checks import HasState, HasValue, State
+from vibetest.model.checks import Comparison, HasState, HasValue, State
 from vibetest.model.screen import Element
 from vibetest.model.targets import Target
-from vibetest.model.values import Incomparable, compare, plain
+from vibetest.model.values import Incomparable, as_number, compare, numbers_in, plain
 from vibetest.screen.labels import controls_for
 from vibetest.screen.locating import select
 from vibetest.screen.outcomes import decided, expectation, refused
@@ -33,6 +33,9 @@ def has_value(check: HasValue, trees: list[Tree], locale: str) -> Judgement:
     observed = plain(reading.text)
     rect = sight(tree, reading.source).rect if tree is trees[-1] else None
     said = f"{called(check.target)} is " + (f'"{short(observed, 200)}"' if observed else "empty")
+    is_sum = check.comparison is Comparison.EQUALS and as_number(check.expected, locale)
+    if is_sum and not numbers_in(observed, locale):
+        return decided(False, expected, observed, f"{said}, which is not a number.", rect)
     try:
         same = compare(
             observed, check.comparison, check.expected, check.upper, check.tolerance, locale

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import islice
 from operator import itemgetter
 
 from msgspec import structs
@@ -63,6 +64,7 @@ def read_ios(nodes: list[Node]) -> Screen:
             kept[place] = one
             elements.append(one)
     _finish_containers(elements)
+    _reveal_dialogs(elements)
     frame = next((one.rect for one in elements if one.rect.area), NOWHERE)
     app = next((node.facts["bundleId"] for node in nodes[:2] if "bundleId" in node.facts), "")
     keyboard, dialog = _keyboard(keyboards, frame), _system_dialog(elements, app)
@@ -152,6 +154,8 @@ def _role(node: Node, parent: Element | None, inner: str | None) -> Role:
     within = parent.kind.removeprefix(_PREFIX) if parent else ""
     if node.tag == "XCUIElementTypeTextView" and (inner or within in ("TextView", "Link")):
         return Role.TEXT
+    if role is Role.ITEM and "Header" in node.facts.get("traits", ""):
+        return Role.GROUP  # SwiftUI puts a section's title in a cell, which takes no taps.
     if role is Role.BUTTON and within in ("TabBar", "SegmentedControl"):
         return Role.TAB
     named_leaf = node.tag == "XCUIElementTypeOther" and not inner and node.facts.get("label")
@@ -206,6 +210,19 @@ def _finish_containers(elements: list[Element]) -> None:
                 reach[one.parent] = span([known, extent])
             if one.role in _TOGGLES and parent.role is Role.ITEM:
                 elements[one.parent] = structs.replace(parent, text="")
+
+
+def _reveal_dialogs(elements: list[Element]) -> None:
+    """An action sheet may say that it shows, and that nothing in it does."""
+    for dialog in [one for one in elements if one.role is Role.DIALOG and one.visible]:
+        inside = []
+        for one in islice(elements, dialog.index + 1, None):
+            if one.parent is None or one.parent < dialog.index:
+                break
+            inside.append(one)
+        if not any(one.visible and (one.text or one.label) for one in inside):
+            for one in inside:
+                elements[one.index] = structs.replace(one, visible=True)
 
 
 def _keyboard(parts: list[Node], frame: Rect) -> Rect | None:

@@ -6,19 +6,28 @@ from enum import IntEnum
 from msgspec import Struct
 
 from vibetest.model.screen import Element, Screen
-from vibetest.model.targets import Role, Target
-from vibetest.model.values import plain
-from vibetest.screen.geometry import gaps, same_row
+from vibetest.model.targets import Relation, Role, Target
+from vibetest.screen.geometry import gaps, same_column, same_row
 from vibetest.screen.labels import controls_for, is_aside, words_of
 from vibetest.screen.matching import Match
-from vibetest.screen.neighbours import is_a_value, text_beside, value_near
+from vibetest.screen.neighbours import is_a_value, text_beside, value_near, whole_amount
 from vibetest.screen.refusals import ambiguous, called, missing, out_of_sight, refuse
 from vibetest.screen.results import Refusal, Why
 from vibetest.screen.selection import by_sight, candidates, narrowed, reading_on
 from vibetest.screen.sight import sight
 from vibetest.screen.tree import INPUTS, Tree, drawn_inside, tree_of
-from vibetest.screen.words import Fit, bare, has_digits, lines_of, name_form, parts_of, runs_named
+from vibetest.screen.words import (
+    Fit,
+    bare,
+    has_digits,
+    has_words,
+    lines_of,
+    name_form,
+    parts_of,
+    runs_named,
+)
 
+_MOST_RIVALS = 20
 _NUMBER_FIRST = re.compile(r"[-+(]?[^\w\s]?\d")
 
 
@@ -68,9 +77,15 @@ def read_value(tree: Tree, target: Target) -> Reading | Refusal:
         reading = None if hidden[0] else read(match)
         return *hidden, reading.claim if reading else Claim.NONE, fit is Fit.VALUE
 
+    if len(matches) > _MOST_RIVALS and not (target.anchor or target.ordinal):
+        # Two sound claims already make a tie, so the rest of a long list needn't be read.
+        sound = (reading for one in matches if not any(rank(one)) and (reading := read(one)))
+        first = next(sound, None)
+        if first and any(other.source is not first.source for other in sound):
+            return ambiguous(tree, target, [one.element for one in matches])
     best = narrowed(tree, target, matches, rank)
     if isinstance(best, Refusal):
-        return best
+        return _cell(tree, target, matches) or best
     best = best if sight(tree, best[0].element).in_play else best[:1]
     values = {reading.source.index: reading for reading in map(read, best) if reading}
     label = best[0].element
@@ -79,6 +94,25 @@ def read_value(tree: Tree, target: Target) -> Reading | Refusal:
     for reading in values.values():
         return out_of_sight(tree, target, reading.source) or reading
     return out_of_sight(tree, target, label) or _no_value(tree, target, label)
+
+
+def _cell(tree: Tree, target: Target, matches: list[Match]) -> Reading | Refusal | None:
+    """`Price in the Eggs row`: where a table's column meets that row."""
+    heads = [one.element for one in matches if one.element.kind == "th"]
+    if len(heads) != 1 or target.anchor is None or target.relation is not Relation.IN:
+        return None
+    rows = candidates(tree, reading_on(tree, target.anchor))
+    if len(rows) != 1:
+        return None
+    head, row = heads[0], rows[0].element.rect
+    cells = [
+        one
+        for one in tree.level_with(row.top, row.bottom)
+        if one.kind == "td" and same_row(one.rect, row) and same_column(one.rect, head.rect)
+    ]
+    if len(cells) != 1 or row.top < head.rect.bottom:
+        return None
+    return out_of_sight(tree, target, cells[0]) or _own(tree, cells[0])
 
 
 def _no_value(tree: Tree, target: Target, label: Element) -> Refusal:
@@ -181,11 +215,8 @@ def _rest(words: str, name: str, *, merged: bool) -> str:
 def _nearby(tree: Tree, match: Match) -> Reading | None:
     label, control = match.element, match.control
     beside = text_beside(tree, label)
-    says_more = (
-        beside and not is_aside(words_of(tree, beside)) and not _is_a_link(tree, beside, control)
-    )
     inputs = controls_for(tree, label, lambda one: one.role in (Role.FIELD, Role.PICKER))
-    if inputs and (not says_more or same_row(inputs[0].rect, label.rect)):
+    if inputs and not (beside and _outbids(tree, match, beside, inputs[0])):
         return _own(tree, inputs[0]) if len(inputs) == 1 else None
     source = value_near(tree, label)
     dials = controls_for(
@@ -201,24 +232,21 @@ def _nearby(tree: Tree, match: Match) -> Reading | None:
     is_weak = label.role in (Role.HEADING, Role.IMAGE) or (
         control is not None and not tree.within(source, control)
     )
-    return Reading(_whole_amount(tree, source), source, Claim.WEAK if is_weak else Claim.SOUND)
+    return Reading(whole_amount(tree, source), source, Claim.WEAK if is_weak else Claim.SOUND)
+
+
+def _outbids(tree: Tree, match: Match, beside: Element, field: Element) -> bool:
+    """Whether the text beside a label is its value, so that the field below is something else."""
+    words = words_of(tree, beside)
+    if same_row(field.rect, match.element.rect) or is_aside(words) or words.endswith("?"):
+        return False
+    guessed = field.text if field.may_be_hint and not field.masked else ""
+    names = [field.label, field.hint, guessed, *(one.text for one in drawn_inside(tree, field))]
+    is_its_own = any(names) and not any(has_words(name, name_form(match.words)) for name in names)
+    return (is_its_own or field.role is Role.PICKER) and not _is_a_link(tree, beside, match.control)
 
 
 def _is_a_link(tree: Tree, text: Element, row: Element | None) -> bool:
     """Such as "Forgot it?" beside the label of a password."""
     control = tree.control_of(text)
     return control is not None and control is not row and not has_digits(words_of(tree, text))
-
-
-def _whole_amount(tree: Tree, source: Element) -> str:
-    """A sign, a currency, the cents and a percent sign are often drawn as texts of their own."""
-    text = words_of(tree, source)
-    while piece := text_beside(tree, source):
-        more = words_of(tree, piece)
-        touches = piece.rect.left - source.rect.right < source.rect.height
-        leads = len(text) <= 2 and not any(map(str.isalnum, text))
-        follows = text[-1].isdecimal() and re.fullmatch(r"[.,]\d+|[^\w\s]|[kKMB]", plain(more))
-        if not (touches and (leads or follows)):
-            break
-        text, source = text + more, piece
-    return text

@@ -1,18 +1,21 @@
 """`next to`, `below`, `above` and `in`."""
 
+from math import inf
+
 from vibetest.model.screen import Element
 from vibetest.model.targets import Relation, Role
 from vibetest.screen.geometry import encloses, gaps, same_column, same_row
 from vibetest.screen.labels import captions_near
 from vibetest.screen.matching import Match
-from vibetest.screen.tree import Tree
+from vibetest.screen.tree import Tree, drawn_inside
 
 _CARD_SHARE = 0.5
 
 
 def related(tree: Tree, matches: list[Match], relation: Relation, anchor: Element) -> list[Match]:
     """Every match that stands in this relation to the anchor."""
-    others = [one for one in matches if one.element is not anchor]
+    end = _section_end(tree, matches, anchor) if anchor.role is Role.HEADING else inf
+    others = [one for one in matches if one.element is not anchor and one.element.rect.top < end]
     if relation in (Relation.BELOW, Relation.ABOVE):
         below = relation is Relation.BELOW
         return [
@@ -20,6 +23,7 @@ def related(tree: Tree, matches: list[Match], relation: Relation, anchor: Elemen
             for one in others
             if not same_row(one.element.rect, anchor.rect)
             and (one.element.rect.top > anchor.rect.top) is below
+            and not (below and _in_another_card(tree, one.element, anchor))
         ]
     if relation is Relation.IN:
         held = [one for one in others if _holds(tree, anchor, one.element)]
@@ -91,6 +95,20 @@ def _in_another_row(
     return any(_drawn_alike(one, anchor) for one in rivals if one is not anchor)
 
 
+def _in_another_card(tree: Tree, element: Element, anchor: Element) -> bool:
+    """Whether the anchor is the title of one card, and the element lies in another like it."""
+    _, card, anchors_card = tree.fork(element, anchor)
+    titles, anchors = drawn_inside(tree, card), drawn_inside(tree, anchors_card)
+    return (
+        (card.kind, card.id) == (anchors_card.kind, anchors_card.id)
+        and bool(titles)
+        and len(anchors) > 1
+        and anchors[0] is anchor
+        and _drawn_alike(titles[0], anchor)
+        and not same_row(titles[0].rect, element.rect)
+    )
+
+
 def _drawn_alike(a: Element, b: Element) -> bool:
     """iOS gives a text that has no id its own words as one."""
     ids = {"" if one.id == one.label else one.id for one in (a, b)}
@@ -102,16 +120,21 @@ def _in_section(tree: Tree, matches: list[Match], heading: Element) -> list[Matc
     """What follows a heading, up to the next one that is drawn the same way."""
     if tree.control_of(heading):
         return []
-    box = heading.rect
-    end = min(
+    start, end = heading.rect.centre.y, _section_end(tree, matches, heading)
+    return [one for one in matches if start < one.element.rect.centre.y < end]
+
+
+def _section_end(tree: Tree, matches: list[Match], heading: Element) -> float:
+    sought = {match.element.index for match in matches}
+    return min(
         (
             one.rect.top
             for one in tree.worded
-            if one.rect.top >= box.bottom
+            if one.rect.top >= heading.rect.bottom
+            and one.role is heading.role
             and _drawn_alike(one, heading)
             and not tree.control_of(one)
-            and not any(match.element is one for match in matches)
+            and one.index not in sought
         ),
-        default=float("inf"),
+        default=inf,
     )
-    return [one for one in matches if box.centre.y < one.element.rect.centre.y < end]

@@ -8,11 +8,13 @@ from vibetest.model.screen import Element
 from vibetest.model.targets import Role, Target
 from vibetest.model.values import compare, parse_number
 from vibetest.screen.geometry import gaps, same_row
+from vibetest.screen.labels import words_of
 from vibetest.screen.matching import Match, distinct, named
+from vibetest.screen.neighbours import whole_amount
 from vibetest.screen.results import Refusal
 from vibetest.screen.selection import by_anchor, by_control, narrowed, with_role
 from vibetest.screen.tree import INPUTS, TOGGLES, Tree, shown_words
-from vibetest.screen.words import Fit, has_digits, has_words, name_form
+from vibetest.screen.words import Fit, fold, has_digits, has_words, name_form
 
 _CONTROL_ROLES = INPUTS | TOGGLES | {Role.BUTTON, Role.LINK, Role.TAB}
 _MOST_PIECES = 8
@@ -44,7 +46,7 @@ def _bearing(tree: Tree, target: Target, locale: str, whole: bool) -> list[Match
     found = [
         Match(one, tree.control_of(one), Fit.WHOLE, words)
         for one in (tree.worded if number else tree.mentioning(phrase))
-        for words in shown_words(tree, one)
+        for words in _as_drawn(tree, one, phrase)
         if has_words(words, phrase) or (number and _has_number(words, target.name, locale))
     ]
     fields = [
@@ -53,6 +55,14 @@ def _bearing(tree: Tree, target: Target, locale: str, whole: bool) -> list[Match
         if one.role is Role.FIELD and name_form(one.label) == phrase
     ]
     return distinct(tree, [*(found or _across_texts(tree, phrase)), *fields])
+
+
+def _as_drawn(tree: Tree, element: Element, phrase: str) -> tuple[str, ...]:
+    """A number that ends a text may go on in the next."""
+    words = shown_words(tree, element)
+    if len(words) == 1 and phrase[-1].isdecimal() and fold(words[0]).endswith(phrase):
+        return (whole_amount(tree, element),)
+    return words
 
 
 def _has_number(words: str, number: str, locale: str) -> bool:
@@ -64,10 +74,18 @@ def _has_number(words: str, number: str, locale: str) -> bool:
 def _across_texts(tree: Tree, phrase: str) -> Iterator[Match]:
     """A sentence with a link or a bold word in it reaches the tree in pieces."""
     head, space, _ = phrase.partition(" ")
+    for first in tree.mentioning(head[0]) if has_digits(head) else ():
+        start = fold(words_of(tree, first))
+        if (
+            start
+            and head.startswith(start)
+            and has_words(amount := whole_amount(tree, first), phrase)
+        ):
+            yield Match(first, None, Fit.WHOLE, amount)
     for first in tree.mentioning(head) if space else ():
-        start = bisect_left(tree.worded, first.index, key=lambda one: one.index)
+        place = bisect_left(tree.worded, first.index, key=lambda one: one.index)
         last, pieces = first, list(shown_words(tree, first)[:1])
-        for one in tree.worded[start + 1 : start + _MOST_PIECES] if pieces else ():
+        for one in tree.worded[place + 1 : place + _MOST_PIECES] if pieces else ():
             if words := shown_words(tree, one):
                 if not _goes_on(last, one):
                     break

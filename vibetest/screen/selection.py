@@ -52,7 +52,11 @@ def with_role(tree: Tree, matches: list[Match], target: Target) -> list[Match]:
     exact = [one for one in matches if tree.role_of(one.subject) is role]
     if role in _PRESSED:
         # A plain view that takes taps is as much a button as one that says so.
-        plain = [one for one in matches if one.control and tree.role_of(one.control) is Role.GROUP]
+        plain = [
+            one
+            for one in matches
+            if one.control and tree.role_of(one.control) is Role.GROUP and "\n" not in one.words
+        ]
         return exact + plain if role is Role.BUTTON and exact else exact or matches
     return exact or [one for one in matches if not one.control] or matches
 

@@ -29,6 +29,7 @@ class Tree:
         self.platform = screen.platform
         self.sliver = max(thickness(screen.rect) // 100, 1)
         """Less of something than this can't be read or touched."""
+        self._tallest = thickness(screen.rect) // 2
         self.memo: dict[Hashable, object] = {}
 
     @cached_property
@@ -69,7 +70,7 @@ class Tree:
     @cached_property
     def _by_top(self) -> tuple[list[Element], list[Element]]:
         """The elements from the top down, and apart from them those that are tall."""
-        tallest = self.screen.rect.height // 4
+        tallest = self._tallest
         short = [one for one in self.elements if one.rect[3] - one.rect[1] <= tallest]
         tall = [one for one in self.elements if one.rect[3] - one.rect[1] > tallest]
         return sorted(short, key=_top), tall
@@ -77,7 +78,7 @@ class Tree:
     def level_with(self, top: int, bottom: int) -> list[Element]:
         """What reaches into this band of the page."""
         short, tall = self._by_top
-        start = bisect_left(short, top - self.screen.rect.height // 4, key=_top)
+        start = bisect_left(short, top - self._tallest, key=_top)
         near = short[start : bisect_left(short, bottom, key=_top)] + tall
         return [one for one in near if one.rect[3] > top and one.rect[1] < bottom]
 

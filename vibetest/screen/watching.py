@@ -15,7 +15,10 @@ from vibetest.screen.results import Found
 from vibetest.screen.sight import shows, sight
 from vibetest.screen.tree import Tree, tree_of
 
-_WAITING = re.compile(r"\s*(loading|please wait)( [^.…\n]{1,30}(?=\.\.\.|…))?[ .…]*", re.I)
+_WORKING = "saving|sending|submitting|processing|uploading|(signing|logging) in"
+_WAITING = re.compile(
+    rf"\s*(loading|please wait|({_WORKING})(?=\.\.\.|…))( [^.…\n]{{1,30}}(?=\.\.\.|…))?[ .…]*", re.I
+)
 _state = attrgetter("visible", "enabled", "checked", "selected", "focused", "covered_by")
 
 

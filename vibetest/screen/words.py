@@ -19,6 +19,7 @@ _TRIMMINGS = re.compile(
     rf"^(?:[{_ORNAMENT}]|[+<] )+"
     rf"|(?<![{_ORNAMENT}.?!])(?: \((?:optional|required)\))?(?:[{_ORNAMENT}.?!]|(?<= )>)*$"
 )
+_THIN_THOUSANDS = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f]"
 )
@@ -55,6 +56,11 @@ def has_letters(text: str) -> bool:
 
 def has_digits(text: str) -> bool:
     return any(map(str.isdecimal, text))
+
+
+def reads_leftward(text: str) -> bool:
+    first = next(filter(str.isalpha, text), "a")
+    return unicodedata.bidirectional(first) in ("R", "AL")
 
 
 def lines_of(text: str) -> str:
@@ -105,18 +111,29 @@ def fit(text: str, name: str, *, merged: bool) -> Fit | None:
 
 def has_words(text: str, phrase: str) -> bool:
     """Whether the text holds the phrase as whole words and whole numbers, in any letter case."""
-    text, phrase = fold(text), fold(phrase)
+    phrase = fold(phrase)
+    text = fold(text if " " in phrase or text.isascii() else _THIN_THOUSANDS.sub(",", text))
     return any(
         not _runs_on(phrase[0], text[max(start - 2, 0) : start][::-1])
         and not _runs_on(phrase[-1], text[end : end + 2])
+        and not _is_altered(text[max(start - 6, 0) : start], phrase, text[end : end + 6])
         for start, end in occurrences(text, phrase)
     )
+
+
+def _is_altered(before: str, phrase: str, after: str) -> bool:
+    """Whether it is part of another address, or of its own opposite, such as "non-stop"."""
+    if "@" in phrase[1:] and (re.search(r"\w[.+_-]$", before) or re.match(r"[.-]\w", after)):
+        return True
+    return bool(re.search(r"\b(?:non|un|anti|ex)-$", before) or re.match(r"-(free|less)\b", after))
 
 
 def _runs_on(edge: str, beyond: str) -> bool:
     """Whether the word that ends in `edge` goes on, as "can" does in "cans" and "can't"."""
     if beyond.startswith("'") and edge.isalpha() and beyond[1:] != "s":
         beyond = beyond[1:]
+    if beyond[:1] == edge and unicodedata.category(edge) == "So":
+        return True  # Three stars are not five.
     return bool(beyond) and _is_spelt(edge) and _is_spelt(beyond[0])
 
 
