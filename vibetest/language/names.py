@@ -15,7 +15,6 @@ _PLACING = frozenset({"in", "on", "from", "inside"})
 _DASHES = frozenset("-–—")
 _OBJECTS = frozenset({"a", "an", "all", "me", "my", "your"})
 """After a verb, these make a label: add a note, delete all."""
-_BRACKETS = {"(": 1, ")": -1}
 _POINTERS = frozenset({"that", "those", "there", ":"})
 _CHOICES = frozenset({"or", "/", "before", "after", "times"})
 
@@ -94,7 +93,7 @@ def _check_word(text: str, words: list[Token], index: int, use: Use, has_role: b
         raise vague(text, words)
     if said in guard.joints or word.key in _MARKS or _runs_on(words, index, use):
         raise needs_quotes(text, words, f"“{said}” can't be left out or followed.", word)
-    if said in "()" and sum(_BRACKETS.get(one.key, 0) for one in words):
+    if said in "()" and (name := written(text, words)).count("(") != name.count(")"):
         raise needs_quotes(text, words, "A bracket in this name isn't closed.", word)
 
 
