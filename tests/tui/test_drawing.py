@@ -1,10 +1,12 @@
 """Requirements as text, the wireframe, and what the recorder names."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests import trees
 from vibetest.language import describe, parse_line
 from vibetest.model.placeholders import fill, names_in
+from vibetest.model.screen import Rect
 from vibetest.screen import outline, read_screen
 from vibetest.tui.inspecting.recording import check_on
 from vibetest.tui.inspecting.wireframe import Sketch
@@ -68,3 +70,15 @@ def test_a_label_in_angle_brackets_is_not_recorded_as_a_placeholder():
     entries = outline(screen)
     (check,) = parse_line(describe(check_on(entries[0], entries, screen))).steps
     assert not names_in(check) and fill(check, {}).target.name == "<b>"
+
+
+@pytest.mark.parametrize("top", range(100, 140, 7))
+def test_a_label_is_drawn_beside_its_taller_field(top):
+    entries = outline(screen_of(trees.text("Password"), trees.field(id="secret")))
+    label, field = (entry.element for entry in entries)
+    label = replace(label, rect=Rect(16, top + 14, 88, top + 33))
+    field = replace(field, rect=Rect(92, top, 320, top + 47))
+    sketch = Sketch(Rect(0, 0, 390, 844), 36)
+    for element in sorted([field, label], key=sketch.place_of):
+        sketch.draw(element, "")
+    assert "Password ▏__" in sketch.picture(range(sketch.height)).plain

@@ -220,3 +220,9 @@ async def test_set_up_is_edited_in_place_and_requirements_written_elsewhere_appe
         with (root / "requirements.md").open("a") as file:
             file.write("\n## R3 Refunds\n")
         await until(pilot, "R3 Refunds")
+
+
+async def test_the_whole_fault_of_a_broken_file_shows_on_a_small_terminal(root):
+    add(root, "bad", "scenario: x\nsteps: [a\n  b: : c\n", sealed=False)
+    async with opened(root) as pilot:
+        await until(pilot, "a quote or a sign.")

@@ -4,7 +4,7 @@ import threading
 
 from tests.run.fakes import Phone, plug_in
 from tests.tui.driving import press, shown, until, write
-from tests.tui.shop import RECEIPT, TWO_APPLES, Shop, add, opened
+from tests.tui.shop import RECEIPT, SETTINGS, TWO_APPLES, Shop, add, opened
 from vibetest.device.leases import lease
 from vibetest.evidence import Store
 from vibetest.model.devices import LogLine
@@ -75,7 +75,7 @@ async def test_stop_ends_the_session_and_is_no_pass(root, phone):
         await press(pilot, "ctrl+r")
         await until(pilot, lambda: pilot.editor.mark_at(1))
         await press(pilot, "ctrl+c")
-        await until(pilot, "1 failed (lab)")
+        await until(pilot, "1 stopped")
         await until(pilot, "Stopped")
     assert phone.results == [False]
 
@@ -174,3 +174,33 @@ async def test_typing_as_a_hand_off_opens_does_not_answer_it_and_its_secret_stay
         await until(pilot, "1 passed")
         assert phone.app.typed == {"apples": "731942"}
         assert not any("731942" in one.text for one in pilot.app.workspace.bench.book.entries)
+
+
+async def test_nothing_is_run_or_sealed_while_the_settings_are_at_fault(root, phone):
+    settings = root / "vibetest.yaml"
+    async with opened(add(root, "receipt", RECEIPT)) as pilot:
+        settings.write_text(SETTINGS + "nevr: [Thank you]\n")
+        await until(pilot, '"nevr"')
+        for keys in (["ctrl+r"], ["f8", "enter"], ["ctrl+s"]):
+            pilot.app.clear_notifications()
+            await until(pilot, lambda: '"nevr"' not in shown(pilot))
+            await press(pilot, *keys)
+            await until(pilot, '"nevr"')
+        assert not phone.requests and "Saved" not in shown(pilot)
+
+        settings.write_text(SETTINGS)
+        await press(pilot, "ctrl+r")
+        await until(pilot, "1 passed")
+
+
+async def test_a_red_run_says_at_once_what_failed_and_the_next_run_puts_that_away(root, phone):
+    phone.app.price = 8
+    async with opened(add(root, "two", TWO_APPLES)) as pilot:
+        await press(pilot, "ctrl+r")
+        await until(pilot, "Total should be $14: observed $16")
+        await press(pilot, "f4", "enter")
+        await until(pilot, "✗ Failure")
+        phone.app.price = 7
+        await press(pilot, "ctrl+r")
+        await until(pilot, "1 passed")
+        assert "✗ Failure" not in shown(pilot)

@@ -33,7 +33,7 @@ class Bench:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.store = Store(project.state)
-        self._settings = on_disk(project.folder, SETTINGS)
+        self._settings_in_use = self._settings_seen = on_disk(project.folder, SETTINGS)
         self.book = LogBook()
         self.items: dict[str, Item] = {}
         self.names: list[str] = []
@@ -54,10 +54,16 @@ class Bench:
 
     def reread_settings(self) -> bool:
         """True if they have changed. Raises, once, if they are now at fault."""
-        before, self._settings = self._settings, on_disk(self.project.folder, SETTINGS)
-        if before != self._settings:
-            self.project = Project.open(self.project.root)
-        return before != self._settings
+        before, self._settings_seen = self._settings_seen, on_disk(self.project.folder, SETTINGS)
+        if before != self._settings_seen:
+            self.require_settings()
+        return before != self._settings_seen
+
+    def require_settings(self) -> None:
+        """Raises while they are at fault, so that nothing is run or sealed with the old ones."""
+        present = on_disk(self.project.folder, SETTINGS)
+        if present != self._settings_in_use:
+            self.project, self._settings_in_use = Project.open(self.project.root), present
 
     def prefer(self, **changes: Any) -> None:
         self.preferences = msgspec.structs.replace(self.preferences, **changes)

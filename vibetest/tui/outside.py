@@ -33,6 +33,9 @@ def edit_file(app: App[Any], path: Path) -> None:
         words = [word.strip('"') for word in shlex.split(editor, posix=os.name != "nt")]
         with terminal_lent(app):
             subprocess.run([*words, str(path)], check=True)
+    except FileNotFoundError:
+        advice = "Set $EDITOR to your editor's command, and start vibetest again."
+        raise InvalidInput(Fault(f"there is no program {editor}", advice=advice)) from None
     except (ValueError, OSError, subprocess.CalledProcessError) as error:
         raise InvalidInput(Fault(f"{editor} failed: {error}", advice="Check $EDITOR.")) from None
 

@@ -168,6 +168,7 @@ class Inspector(Vertical):
 
     async def _open(self) -> LiveSession:
         bench = self._bench
+        bench.require_settings()
         name = device_named(bench.project, next(iter(bench.devices), None)).name
         session = bench.session = LiveSession(bench.project, name, Link(self, self._take))
         bench.book.clear()

@@ -37,13 +37,20 @@ class Sketch:
         self._cells = [[(" ", "")] * self.width for _ in range(self.height)]
         self.owners: dict[tuple[int, int], Element] = {}
 
+    def place_of(self, element: Element) -> tuple[int, int]:
+        """Its row, then its left edge. Drawn in this order, a label stays beside its field."""
+        rect = element.rect.clip(self.screen)
+        middle = (rect.top + rect.bottom) / 2 - self.screen.top
+        row = int(middle * self.height / max(self.screen.height, 1))
+        return min(row, self.height - 1), rect.left
+
     def draw(self, element: Element, style: str) -> None:
         box = self._scaled(element.rect)
         if box is None:
             return
         words = line(_words(element)).plain
         ends = BRACKETS.get(element.role, "")
-        y = (box.top + box.bottom - 1) // 2
+        y, _ = self.place_of(element)
         if ends and box.height >= 3 and box.width >= cell_len(words) + 2:
             self._frame(box, style or ACTIVE, element)
             self._write(box.left + 1, y, _fitted(words, box.width - 2, element), style, element)
@@ -169,7 +176,7 @@ class Wireframe(Widget):
             return Content()
         sketch = Sketch(self._screen.rect, self.size.width)
         chosen = [one for one in self._elements if self._is_chosen(one)]
-        for element in self._elements:
+        for element in sorted(self._elements, key=sketch.place_of):
             sketch.draw(element, CHOSEN if element in chosen else "" if element.enabled else MUTED)
         if self._screen.keyboard:
             sketch.shade(self._screen.keyboard, "keyboard")

@@ -1,7 +1,7 @@
 """History, proof and accessibility, from the stored runs."""
 
 from vibetest.evidence import accessibility
-from vibetest.evidence.history import history
+from vibetest.evidence.history import ScenarioHistory, history
 from vibetest.evidence.proof import Remark, Survivor, prove
 from vibetest.evidence.wording import MARKS, local_time
 from vibetest.tui.bench import Bench
@@ -41,7 +41,7 @@ class Findings(Sheet):
             (
                 self._items[one.file].name,
                 f"{MARKS[one.latest]} {one.latest}" if one.latest else "not run",
-                f"{local_time(one.real.at)} on {one.real.device}" if one.real else "never",
+                _last_success(one),
             )
             for one in past.scenarios
         ]
@@ -49,7 +49,7 @@ class Findings(Sheet):
             "## Builds",
             table(("When", "Build", "Own checks", "Devices", "Class", "Flaky"), builds),
             "## Scenarios",
-            table(("Scenario", "Latest", "Last real success"), scenarios),
+            table(("Scenario", "Latest", "Last success"), scenarios),
         ]
 
     def _proof(self) -> list[str]:
@@ -72,6 +72,12 @@ class Findings(Sheet):
             for one in audit.problems
         ]
         return [f"## The last run: {escaped(str(audit))}", "\n".join(rows)]
+
+
+def _last_success(scenario: ScenarioHistory) -> str:
+    if not (last := scenario.real or scenario.other):
+        return "never"
+    return f"{local_time(last.at)} on {last.device}" + ", not a real device" * (not scenario.real)
 
 
 def _bullet(title: str, where: str, detail: str) -> str:

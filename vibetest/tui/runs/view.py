@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import ClassVar
 
 from textual import on
@@ -14,7 +15,7 @@ from textual.content import Content
 from vibetest.evidence import Batch, Blame, Verdict, totals
 from vibetest.evidence.wording import WHOSE, local_time
 from vibetest.model.events import Event, PreflightChecked
-from vibetest.model.failures import Outcome
+from vibetest.model.failures import FailureType, Outcome
 from vibetest.model.faults import Place
 from vibetest.model.plan import Plan
 from vibetest.run import Job, Options, device_named, run_jobs
@@ -32,6 +33,7 @@ from vibetest.tui.widgets.dialogs import Confirm
 from vibetest.tui.widgets.rows import Rows, pane
 
 Failing = tuple[Verdict, Blame]
+MOST_TOASTED = 200
 
 
 class RunsView(Container):
@@ -72,8 +74,9 @@ class RunsView(Container):
         (self._failures if self._failures.items else self._grid.rows).focus()
 
     async def run_files(self, files: Sequence[str]) -> None:
+        plans = await self._plans(files)
         devices = self._bench.devices or [device_named(self._bench.project, None).name]
-        await self._run([Job(plan, name) for plan in await self._plans(files) for name in devices])
+        await self._run([Job(plan, name) for plan in plans for name in devices])
 
     def action_run(self) -> None:
         self.screen.post_message(
@@ -130,6 +133,7 @@ class RunsView(Container):
 
     async def _plans(self, files: Sequence[str]) -> list[Plan]:
         """Empty if some are drafts and the person won't have that."""
+        self._bench.require_settings()
         project = self._bench.project
         paths = [project.root / file for file in files]
         plans = await asyncio.to_thread(project.plans, paths, draft=True)
@@ -181,8 +185,11 @@ class RunsView(Container):
         if stopped and batch.outcome is not Outcome.PASSED:
             self.notify("A run that was stopped is never a pass.", title="Stopped")
         elif batch.outcome is not Outcome.PASSED and not self.display:
-            advice = "F4 lists the failures, and Enter opens one."
-            self.notify(advice, title=WHOSE[batch.outcome], severity="error")
+            blames = (blame for verdict in batch.verdicts for blame in verdict.blames)
+            first = next((one for one in blames if one.outcome is batch.outcome), None)
+            what = "".join(_in_brief(first)) if first else batch.problem
+            advice = f"{shorten(what, MOST_TOASTED)}\nF4 lists the failures, and Enter opens one."
+            self.notify(advice.strip(), title=WHOSE[batch.outcome], severity="error", timeout=10)
 
     def _show(self, progress: Progress, batch: Batch | None) -> None:
         self.progress, self.finished = progress, batch
@@ -200,10 +207,16 @@ class RunsView(Container):
         return line((f"{sign} ", style), (device, MUTED), check.item, (f"  {detail}", MUTED))
 
 
+def _in_brief(blame: Blame) -> tuple[str, str]:
+    """The step, if there was one, and what went wrong."""
+    failure = blame.failure
+    seen = failure.observed and failure.type is not FailureType.ELEMENT_NOT_FOUND
+    what = f"observed {failure.observed}" if seen else failure.message
+    return f"{failure.step}: " if failure.step else "", what
+
+
 def _failure_row(failing: Failing, _: int) -> Content:
     verdict, blame = failing
-    failure = blame.failure
-    what = f"observed {failure.observed}" if failure.observed else failure.message
-    step = f"{failure.step}: " if failure.step else ""
+    step, what = _in_brief(blame)
     where = f"  {verdict.title} on {verdict.device}"
     return line(outcome_label(blame.outcome), "  ", step, (what, "bold"), (where, MUTED))

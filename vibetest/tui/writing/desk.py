@@ -169,6 +169,7 @@ class Desk(Layout):
         if ready or await self._saving.save():
             self.form.editor.clear_marks()
             self.form.notice(None)
+            self.show_failure(None)
             self.action_pane("log", focus=False)
             self.form.editor.focus()
             self.screen.post_message(RunWanted([self.file], here=True))

@@ -57,9 +57,8 @@ class Filing:
         data = project.delete(file) if project.folder.exists(file) else None
         self._deleted.append((file, data, work))
         desk.forget()
-        desk.notify(
-            "`u` in the list brings it back.", title=f"Deleted {self._bench.items[file].name}"
-        )
+        name = self._bench.items[file].name
+        desk.notify("Press u in the list to bring it back.", title=f"Deleted {name}")
         at = files.index(file)
         for neighbour in (files[at + 1 :] or files[:at][::-1])[:1]:
             desk.open(neighbour)

@@ -84,6 +84,7 @@ class Form(Vertical):
     def notice(self, words: Content | None) -> None:
         """Shown in place of the line's reading until the next edit."""
         self._notice = words
+        self._status.set_class(words is not None, "-notice")
         self.say_status()
 
     def say_title(self, standing: Mark) -> None:
@@ -127,7 +128,7 @@ class Form(Vertical):
     @on(TextArea.SelectionChanged)
     @on(StepEditor.MenuClosed)
     def say_status(self) -> None:
-        self._status.update(self._notice or self._reading(), layout=False)
+        self._status.update(self._notice or self._reading(), layout=self._notice is not None)
 
     @on(TextArea.Changed)
     @on(Input.Changed)

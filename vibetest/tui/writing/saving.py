@@ -27,6 +27,7 @@ class Saving:
 
     async def save(self) -> bool:
         """True once the document is sealed and on disk."""
+        self._bench.require_settings()
         desk, project = self._desk, self._bench.project
         if project.changed_on_disk(desk.form.document) and not await self._settle_conflict():
             return False
