@@ -45,7 +45,10 @@ def command(
     markdown_file: Path | None,
     **running: Any,
 ) -> int:
-    """Run what is missing, and pass only if every scenario is sealed and green on this build."""
+    """Give the CI verdict on a build.
+
+    It runs what is missing, and passes only if every scenario is sealed and green on this build.
+    """
     if more_shards and not shards:
         raise click.UsageError(
             "The gate takes no paths: it judges the whole project that it is in."

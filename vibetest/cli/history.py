@@ -27,7 +27,7 @@ checks_option = click.option(
 @click.option("--last", type=click.IntRange(1), default=20, help="How many builds to show.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(checks: tuple[Path, ...], build: str | None, last: int, as_json: bool) -> int:
-    """Show the builds, newest first, and each scenario's last real success."""
+    """Show the builds, and each scenario's last real success."""
     project = Project.open(Path.cwd())
     store = Store(project.state)
     if checks:

@@ -12,7 +12,10 @@ from vibetest.model.faults import Fault, InvalidInput, errors_in
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def command(paths: tuple[Path, ...]) -> int:
-    """Turn .feature files and Maestro flows, or folders of them, into unsealed drafts."""
+    """Turn .feature files and Maestro flows into unsealed drafts.
+
+    A path may be a folder of them.
+    """
     from vibetest.project import Project
     from vibetest.project.importers import import_files
 

@@ -18,7 +18,10 @@ from vibetest.project import Answer, Project, Review
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the plans as JSON.")
 def command(path: Path, as_json: bool) -> int:
-    """Print the numbered steps and the answer key, with flows and examples written out."""
+    """Print the numbered steps and the answer key: the dry run.
+
+    Flows and examples are written out.
+    """
     faults: list[Fault] = []
     reviews: list[Review] = []
     try:
