@@ -78,6 +78,11 @@ def test_a_failure_points_at_the_last_screen_of_its_step():
     assert (blame.failure, blame.tree, blame.screenshot) == (WRONG, "c", "s")
 
 
+def test_a_pages_own_alert_is_the_apps_fault():
+    assert verdict(failure("SYSTEM_DIALOG"), device="chrome").outcome == "app"
+    assert verdict(failure("SYSTEM_DIALOG"), device="pixel8").outcome == "device"
+
+
 def test_the_lowest_status_wins():
     assert verdict(failure("DEVICE_UNREACHABLE"), WRONG).outcome == "app"
     assert verdict(failure("DEVICE_UNREACHABLE"), failure("SYSTEM_DIALOG")).outcome == "device"

@@ -5,7 +5,7 @@ import pytest
 from tests import trees
 from tests.run.fakes import App
 from tests.trees import button, field, row, scroller, switch, text
-from vibetest.device.protocol import EnterText, Slide
+from vibetest.device.protocol import EnterText, Slide, Touch
 from vibetest.model.events import StepEnded
 
 SEEN = '\nI should see "Title"'
@@ -379,3 +379,30 @@ def test_a_switch_is_checked_once_the_app_has_saved_it(bench, kept, failures):
             self.later(2, on=kept)
 
     assert bench.play(Optimistic(False), "Turn on Sync\nSync should be on") == failures
+
+
+class Paint(App):
+    def __init__(self, options):
+        super().__init__(text("Title"), trees.picker(label="Colour"), button("Blue"))
+        self.options = options
+
+    def tapped(self, name):
+        self.nodes = (*self.nodes[:3], *map(button, self.options))
+
+
+@pytest.mark.parametrize(
+    ("options", "failures", "heights"),
+    [(["Red", "Blue"], [], [75, 225]), (["Red"], ["ELEMENT_NOT_FOUND"], [75])],
+)
+def test_an_option_is_chosen_among_what_its_menu_brought_up(bench, options, failures, heights):
+    app = Paint(options)
+    assert bench.play(app, 'Select "Blue" from Colour' + SEEN) == failures
+    assert [one.point.y for one in app.phone.done if isinstance(one, Touch)] == heights
+
+
+@pytest.mark.parametrize(("title", "top"), [("Pets", 100), ("Kids", 250)])
+def test_an_option_is_chosen_under_the_title_of_its_radio_buttons(bench, title, top):
+    radios = [switch(word, android_class="android.widget.RadioButton") for word in ("Yes", "No")]
+    app = App(text("Title"), *(trees.group(text(name), *radios) for name in ("Pets", "Kids")))
+    assert bench.play(app, f'Select "Yes" from {title}' + SEEN) == []
+    assert [one.point.y for one in app.phone.done if isinstance(one, Touch)] == [top + 25]

@@ -1,8 +1,11 @@
 """When checks pass and fail in time. The defaults are a 5 s timeout and 1 s of quiet."""
 
+import json
+
 import pytest
 
 from tests.run.fakes import App
+from tests.screen.asking import web
 from tests.trees import android_toast, button, row, spinner, text
 from vibetest.evidence import Store
 from vibetest.model.events import Status, StepEnded
@@ -228,3 +231,42 @@ def test_a_scenario_can_waive_the_projects_never(bench):
 def test_a_remembered_value_is_compared_later(bench, after, failures):
     lines = 'Remember Total as <was>\nTap Go\nTotal should be <was>\nI should see "Go"'
     assert bench.play(Account({0.2: {"total": after}}), lines) == failures
+
+
+@pytest.mark.parametrize(("final", "failures"), [("$0", []), ("$9", ["VALUE_MISMATCH"])])
+def test_a_figure_that_shows_while_the_screen_loads_is_not_the_answer(bench, final, failures):
+    app = Account({0: {"total": "$0", "spinning": True}, 3: {"total": final, "spinning": False}})
+    assert bench.play(app, "Tap Go\nTotal should be $0") == failures
+
+
+def test_a_sign_of_work_can_be_checked_while_it_shows(bench):
+    app = Account({0: {"total": "Adding up", "spinning": True}, 3: {"total": "$9"}})
+    assert bench.play(app, 'Tap Go\nTotal should be "Adding up"') == []
+
+
+def page_on(phone, words, busy):
+    """Have the phone give a web page, whose words and requests are functions of the time."""
+
+    def source():
+        phone.clock.time += phone.latency
+        nodes = [("text", (0, 0, 200, 20), {"text": words(phone.clock.time)})]
+        nodes += [("button", (0, 40, 200, 80), {"text": "Go", "clickable": True})]
+        return json.dumps(json.loads(web(*nodes, scrolls=())) | {"busy": busy(phone.clock.time)})
+
+    phone.source = source
+
+
+@pytest.mark.parametrize(("final", "failures"), [("Empty", []), ("Milk", ["ELEMENT_NOT_FOUND"])])
+def test_a_page_that_has_just_opened_is_judged_once_it_has_its_data(bench, final, failures):
+    app = App()
+    page_on(bench.phone(app), lambda now: "Empty" if now < 3 else final, lambda now: now < 3)
+    assert bench.play(app, 'I should see "Empty"') == failures
+
+
+@pytest.mark.parametrize(("share", "failures"), [(0.4, []), (1, ["TIMEOUT"])])
+@pytest.mark.parametrize("phase", [0, 0.25, 0.5, 0.75])
+def test_a_page_that_polls_can_prove_an_absence(bench, phase, share, failures):
+    app = App()
+    phone = bench.phone(app)
+    page_on(phone, lambda now: "Shop", lambda now: bool(phone.taps) and (now + phase) % 1 < share)
+    assert bench.play(app, 'Tap Go\nI should not see "Error"') == failures

@@ -23,6 +23,13 @@ CHECKS = [
         "<table width=300 style='text-align:left'><tr><th>Qty<th>Price<tr><td>⟦3|4⟧<td>$5</table>",
         "Qty should be 3",
     ),
+    case("a struck price", total("<s>$⟦9|5⟧</s> $⟦5|9⟧"), "Total should be $5"),
+    case(
+        "a transparent overlay",
+        GO + "<div ⟦hidden|⟧ style='position:fixed;inset:0'></div>",
+        'I should see "Go"; Tap Go',
+        "BLOCKER_ENCOUNTERED",
+    ),
     case("equals text", total("⟦Paid|paid⟧"), 'Total should be "Paid"'),
     case("does not equal", total("⟦5|0⟧"), "Total should not be 0"),
     case("contains", total("5 ⟦red|blue⟧ hats"), 'Total should contain "red"'),

@@ -143,6 +143,7 @@ def test_hidden_content_is_left_out(tab, style):
             "<div id=x style='height:20px;animation:a 1s infinite'></div>",
             {"role": Role.SPINNER},
         ),
+        (SPIN + "<p id=x style='animation:a 20s infinite'>Logo", {"role": Role.TEXT}),
         ("<progress id=x></progress>", {"role": Role.SPINNER}),
         (
             SPIN + "<div id=x style='width:20px;height:20px;animation:a 1s infinite'></div>",

@@ -9,6 +9,7 @@ from vibetest.evidence.grouping import grouped
 from vibetest.evidence.verdicts import Blame, Run, Verdict
 from vibetest.model.events import DeviceLogged, Sampled, Status, StepEnded
 from vibetest.model.failures import Failure, FailureType, Outcome
+from vibetest.model.platforms import Platform
 
 
 class Rule(Struct, frozen=True):
@@ -34,7 +35,7 @@ RULES = {
     FailureType.SYSTEM_DIALOG: Rule(DEVICE, "A system dialog is over the app."),
     FailureType.STALE_BUILD: Rule(DEVICE, "The device has another build."),
     FailureType.BUILD_UNVERIFIED: Rule(DEVICE, "The device can't show which build it has."),
-    FailureType.APP_NOT_INSTALLED: Rule(DEVICE, "The app is not on the device."),
+    FailureType.APP_NOT_INSTALLED: Rule(DEVICE, "The app is not there to open."),
     FailureType.WRONG_DEVICE: Rule(DEVICE, "This is not the device that was asked for."),
     FailureType.DEVICE_LOCKED: Rule(DEVICE, "The device is locked."),
     FailureType.DEVICE_UNREACHABLE: Rule(LAB, "The connection to the device failed."),
@@ -53,6 +54,7 @@ OUT_OF_REACH = {
     FailureType.UNREADABLE_SCREEN,
 }
 THROTTLED = Rule(DEVICE, "The phone was throttled when time ran out.")
+OWN_ALERT = Rule(APP, "The page put up an alert of its own.")
 ONE_DEVICE = "It is out of reach here, and the same build passes on other devices."
 
 UNFINISHED = Failure(FailureType.INTERRUPTED, "The run is incomplete: its end was not recorded.")
@@ -96,6 +98,8 @@ def _blame(failure: Failure, run: Run) -> Blame:
     if failure.type is FailureType.TIMEOUT and (heat := _throttling(run)):
         rule = THROTTLED
         evidence.append(heat)
+    if failure.type is FailureType.SYSTEM_DIALOG and run.started.info.platform is Platform.WEB:
+        rule = OWN_ALERT
     if failure.type is FailureType.APP_CRASHED:
         lines = [line for logged in run.each(DeviceLogged) for line in logged.lines]
         evidence += [line.text for line in lines if line.crash][:CRASH_LINES]

@@ -84,7 +84,7 @@ def _consider(run: Context, one: Pending, view: Snapshot) -> None:
     if judgement.holds and not one.stale_toast:
         if one.has_lasted(view):
             one.finish(judgement, [view])
-        elif one.overdue(view) and view.began_loading(run.watcher.before) and one.must_last:
+        elif one.is_stuck_loading(view) and one.must_last:
             one.give_up_loading(judgement, view)
     elif one.overdue(view) or one.is_lost(view):
         one.finish(_stale(judgement) if judgement.holds else judgement, [view])
@@ -169,7 +169,7 @@ def _start_over(waiting: list[Pending]) -> bool:
 def _sweep_for(run: Context, waiting: list[Pending], view: Snapshot, *, last: bool) -> bool:
     if not all(one.is_calm(view) for one in waiting):
         for one in waiting:
-            if one.overdue(view) and view.began_loading(run.watcher.before) and one.judgement:
+            if one.is_stuck_loading(view) and one.judgement:
                 one.give_up_loading(one.judgement, view)
         return any(one.result for one in waiting)
     if view.screen.keyboard:

@@ -13,7 +13,7 @@ from vibetest.run.reach import reach
 from vibetest.run.readback import Entry
 from vibetest.run.snapshot import Snapshot
 from vibetest.run.touching import touch
-from vibetest.screen import Found, Purpose, code_boxes, locate, reads_back, same_element
+from vibetest.screen import Found, Purpose, Why, code_boxes, locate, reads_back, same_element
 
 _MOST_LOOKS_AGAIN = 3
 
@@ -51,18 +51,30 @@ def pick(run: Context, step: steps.Pick) -> Done:
         only = locate(None, run.watcher.settled().screen, Purpose.CHOOSE)
         if not (isinstance(only, Found) and _takes_a_value(only.element)):
             return touch(run, option)
+    within = Target(step.option, quoted=True, relation=Relation.IN, anchor=step.target)
+    if step.target and _heads_its_choices(run.watcher.settled().screen, step.target, within):
+        return touch(run, within)
     view, found = reach(run, step.target, Purpose.CHOOSE)
     if _takes_a_value(found.element):
         return _choose(run, step.target, step.option)
     if found.element.role is Role.LIST:
-        return touch(
-            run, Target(step.option, quoted=True, relation=Relation.IN, anchor=step.target)
-        )
+        return touch(run, within)
     run.act(Touch(found.point), view)
     opened = locate(None, run.watcher.settled().screen, Purpose.CHOOSE)
     if isinstance(opened, Found) and _takes_a_value(opened.element) and _is_new(opened, view):
         return _choose(run, None, step.option)
-    return touch(run, option)
+    view, found = reach(run, option, Purpose.TOUCH, since=view)
+    run.act(Touch(found.point), view)
+    return Done((view,), found.rect)
+
+
+def _heads_its_choices(screen: Screen, name: Target, choice: Target) -> bool:
+    """It is the title of radio buttons or chips, and there is no picker to open."""
+    picker = locate(name, screen, Purpose.CHOOSE)
+    if isinstance(picker, Found) or picker.why is not Why.UNSUITABLE:
+        return False
+    found = locate(choice, screen, Purpose.TOUCH)
+    return isinstance(found, Found) or found.why is not Why.MISSING
 
 
 def set_value(run: Context, step: steps.SetValue) -> Done:

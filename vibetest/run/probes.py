@@ -8,7 +8,6 @@ from vibetest.device.protocol import Touch
 from vibetest.model.checks import Check, InFront, Logged, See, Toast
 from vibetest.model.devices import AppState
 from vibetest.model.failures import Failure, FailureType
-from vibetest.model.screen import Element
 from vibetest.model.steps import PressKey
 from vibetest.model.targets import Role
 from vibetest.run.context import Context
@@ -39,11 +38,7 @@ def _beyond_own_typing(run: Context, check: See, view: Snapshot) -> Judgement | 
     if not any(has_words(text, name) for text in run.typed):
         return None
     left = {one.text for one in before.shown if one.role is Role.FIELD and not one.masked}
-
-    def emptied(one: Element) -> Element:
-        return structs.replace(one, text="") if one.role is Role.FIELD and one.text in left else one
-
-    screen = structs.replace(view.screen, elements=tuple(map(emptied, view.screen.elements)))
+    screen = view.without(lambda one: one.role is Role.FIELD and one.text in left)
     judgement = judge(check, [screen], run.settings.locale)
     if judgement.failure is None:
         return judgement

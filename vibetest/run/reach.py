@@ -1,5 +1,7 @@
 """Waiting until a target is unique, visible, still, uncovered and enabled."""
 
+from collections.abc import Callable
+
 from msgspec import structs
 
 from vibetest.device.protocol import Touch
@@ -11,37 +13,45 @@ from vibetest.run.search import Search
 from vibetest.run.snapshot import Snapshot
 from vibetest.screen import Found, Purpose, Refusal, Why, locate
 
+Find = Callable[[Snapshot], Found | Refusal]
+
 
 def reach(
-    run: Context, target: Target | None, purpose: Purpose, way: Direction | None = None
+    run: Context,
+    target: Target | None,
+    purpose: Purpose,
+    way: Direction | None = None,
+    since: Snapshot | None = None,
 ) -> tuple[Snapshot, Found]:
-    """The target and the tree that it was found on, which is the newest there is."""
+    """The target and the tree that it was found on, which is the newest there is.
+
+    Text that was already on `since` is passed over.
+    """
     watcher, began = run.watcher, run.watcher.now()
     search = Search(run, target, began + run.settings.timeout, way)
     pictures, told = 0, None
 
+    def find(view: Snapshot) -> Found | Refusal:
+        return locate(target, view.new_since(since) if since else view.screen, purpose)
+
     def arrived(view: Snapshot) -> bool:
-        found = locate(target, view.screen, purpose)
+        found = find(view)
         return isinstance(found, Found) or found.why is not Why.MISSING
 
     for view in watcher.looks():
         failure = run.elsewhere(view)
-        found = locate(target, view.screen, purpose)
+        found = find(view)
         if failure is None and isinstance(found, Refusal):
             if search.advance(view, found, arrived):
                 continue
             failure = found.failure
         if failure is None and isinstance(found, Found):
-            if view.began < search.deadline and _may_be_the_old_one(
-                run, view, found, target, purpose
-            ):
+            if view.began < search.deadline and _may_be_the_old_one(run, view, found, find):
                 continue
             if watcher.ready and search.line_up(view):
                 continue
             earlier = watcher.previous or run.typed_on
-            still = watcher.ready and (
-                watcher.familiar or _was_there(found, target, earlier, purpose)
-            )
+            still = watcher.ready and (watcher.familiar or _was_there(found, earlier, find))
             worth_a_picture = pictures < 2 if still else watcher.ready and not pictures
             if worth_a_picture and run.album.photograph(view):
                 pictures += 1
@@ -78,9 +88,7 @@ def at_rest(run: Context, *, over_dialogs: bool = False) -> Snapshot:
     raise AssertionError("looks never end")
 
 
-def _may_be_the_old_one(
-    run: Context, view: Snapshot, found: Found, target: Target | None, purpose: Purpose
-) -> bool:
+def _may_be_the_old_one(run: Context, view: Snapshot, found: Found, find: Find) -> bool:
     """It stands where it did before the last tap, which the app has yet to answer.
 
     A line such as "One moment" is no answer, so the same button isn't tapped again for it.
@@ -91,11 +99,9 @@ def _may_be_the_old_one(
     again = isinstance(last, Touch) and last.point == found.point
     early = view.began < watcher.acted_at + run.settings.quiet
     awaited = view.began_loading(before) or (again and early and before.facts <= view.facts)
-    return awaited and _was_there(found, target, before, purpose)
+    return awaited and _was_there(found, before, find)
 
 
-def _was_there(
-    found: Found, target: Target | None, earlier: Snapshot | None, purpose: Purpose
-) -> bool:
-    then = earlier and locate(target, earlier.screen, purpose)
+def _was_there(found: Found, earlier: Snapshot | None, find: Find) -> bool:
+    then = earlier and find(earlier)
     return isinstance(then, Found) and then.point == found.point

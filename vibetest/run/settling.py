@@ -2,9 +2,20 @@
 
 from msgspec import structs
 
-from vibetest.model.checks import Check, Count, HasState, InFront, InOrder, Logged, See, Toast
+from vibetest.model.checks import (
+    Check,
+    Count,
+    HasState,
+    HasValue,
+    InFront,
+    InOrder,
+    Logged,
+    See,
+    Toast,
+)
 from vibetest.model.failures import Failure, FailureType
 from vibetest.model.targets import Target
+from vibetest.model.values import parse_number
 from vibetest.run.context import Context, Done
 from vibetest.run.probes import probe
 from vibetest.run.search import Search
@@ -68,13 +79,33 @@ class Pending:
             return True
         if not self._agreed or (self.is_wait and self._was_true and not self._watcher.ready):
             return False
-        if self._is_echo and view.began_loading(self._watcher.before) and not self.overdue(view):
+        if self._is_provisional(view) and not self.overdue(view):
             return False
         if self._same_value and not self.must_last:
             return True
         if view.began < self._since + self._run.settings.quiet:
             return False
         return not self.must_last or self.is_calm(view)
+
+    def _is_provisional(self, view: Snapshot) -> bool:
+        """Whether what shows may be a stand-in for an answer that is still on its way.
+
+        Words that a tap brings up are not held back, since they may be the sign of work itself.
+        """
+        if self.is_wait or self.check.seconds:
+            return False
+        if view.screen.busy and not view.spinners and not self._run.touched_last:
+            return True
+        is_figure = isinstance(self.check, HasValue) and bool(
+            parse_number(self.check.expected.text, self._run.settings.locale)
+        )
+        return (is_figure or self._is_echo) and view.began_loading(self._watcher.before)
+
+    def is_stuck_loading(self, view: Snapshot) -> bool:
+        """A page that polls is busy by turns, so it has `quiet` more in which to be seen idle."""
+        grace = 0 if view.spinners else self._run.settings.quiet
+        late = view.began >= self.search.deadline + grace
+        return late and view.began_loading(self._watcher.before)
 
     def is_calm(self, view: Snapshot) -> bool:
         """Nothing has come or gone for `quiet`, and nothing is loading.

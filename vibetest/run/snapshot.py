@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
+
+from msgspec import structs
 
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role
@@ -12,6 +15,7 @@ from vibetest.screen import fingerprint, spinners
 
 _NUMBER = re.compile(r"\d[\d,.]*")
 _facts = attrgetter("role", "text", "label", "checked", "selected", "enabled")
+_identity = attrgetter("text", "label", "kind", "handle", "rect.left", "rect.right")
 
 
 @dataclass(eq=False)
@@ -67,6 +71,21 @@ class Snapshot:
         if earlier is None:
             return bool(self.spinners)
         return bool(self.spinners - earlier.spinners) or self.screen.busy > earlier.screen.busy
+
+    def without(self, unwanted: Callable[[Element], bool]) -> Screen:
+        """The screen with the words of those elements rubbed out. A field keeps its name."""
+        elements = (
+            structs.replace(one, text="", label=one.label if one.role is Role.FIELD else "")
+            if unwanted(one)
+            else one
+            for one in self.screen.elements
+        )
+        return structs.replace(self.screen, elements=tuple(elements))
+
+    def new_since(self, earlier: "Snapshot") -> Screen:
+        """The screen without the texts that `earlier` had, even if they have been pushed down."""
+        old = set(map(_identity, earlier.shown))
+        return self.without(lambda one: _identity(one) in old)
 
     def moved_since(self, earlier: "Snapshot") -> bool:
         """Whether the view has scrolled or rearranged. Text that changes in place doesn't count."""

@@ -41,6 +41,7 @@ const INPUT_ROLES = table({
 });
 const TOGGLES = new Set(["switch", "checkbox", "radio button"]);
 const CONTROLS = new Set([...TOGGLES, "button", "link", "tab", "field", "picker", "slider"]);
+const SLOWEST_SPIN_MS = 4000; // What turns more slowly is an ornament.
 const WORD = /[\p{L}\p{N}]/u;
 
 const tidy = (text) => text.replace(/\s+/g, " ").trim();
@@ -73,7 +74,8 @@ function spins(el, style) {
   const isBar = !el.textContent.trim() && el.offsetWidth >= 48 && !el.matches("img, canvas");
   const pulses = (frame) => isBar && !frame.transform && (frame.opacity || frame.backgroundColor);
   const running = el.getAnimations().filter((animation) => animation.playState === "running");
-  const frames = running.flatMap(({ effect }) => effect.getKeyframes());
+  const brisk = running.filter(({ effect }) => effect.getTiming().duration <= SLOWEST_SPIN_MS);
+  const frames = brisk.flatMap(({ effect }) => effect.getKeyframes());
   if (frames.length && /spin|load|skeleton|shimmer/i.test(words)) return true;
   return frames.some((frame) => turns(frame) || pulses(frame));
 }
