@@ -332,3 +332,18 @@ def test_only_a_red_outlives_a_new_file_name_or_other_settings(earlier):
     assert missing(demand(), [verdict(**earlier)]) == {"pixel8": [PLAN]}
     assert cells(demand(), [verdict(WRONG, **earlier), verdict()])[0].standing == "flaky"
     assert gate(verdict(WRONG, key="resealed.other"), verdict()).outcome == "passed"
+
+
+@pytest.mark.parametrize(
+    ("red_on", "standing"),
+    [
+        (Build(marker="48"), "flaky"),
+        (Build("other", "48"), "passed"),
+        (Build(marker="47"), "passed"),
+        (Build(), "passed"),
+    ],
+)
+def test_a_red_on_the_same_marker_counts_unless_its_file_is_known_to_differ(red_on, standing):
+    build = Build("hash", "48")
+    ran = [verdict(WRONG, build=red_on), verdict(build=build)]
+    assert cells(demand(build=build), ran)[0].standing == standing

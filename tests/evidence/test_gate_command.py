@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from click.testing import CliRunner
 from lxml import etree
 from msgspec.structs import replace
 
+from tests.evidence.made import FILE, WRONG, record, run
 from tests.run.fakes import App, plug_in
 from tests.run.harness import Bench
 from tests.trees import button, row, text
@@ -294,3 +296,22 @@ def test_a_changed_input_is_run_again_and_history_forgets_the_green(team):
     team.configure(f"{MARKED}\nvariables: {{first: Loss}}")
     assert latest() is None
     assert team.gate()["outcome"] == "app"
+
+
+def test_what_a_failing_run_saw_follows_a_renamed_file(team):
+    store = Store(team.folder / ".vibetest")
+    record(store, run(WRONG, at=1), run(replace(WRONG, observed="$6"), at=time.time()))
+    (team.folder / FILE).touch()
+    assert store.observed("scenarios/moved.yaml") == []
+    (team.folder / FILE).rename(team.folder / "scenarios/moved.yaml")
+    assert store.observed("scenarios/moved.yaml") == ["$6"]
+
+
+def test_another_phone_under_the_same_name_is_run_again(team):
+    def gate_on(serial):
+        team.configure(f"{MARKED}\ndevices: {{a: {{platform: android, serial: {serial}}}}}")
+        phone = team.showing(name="a")
+        phone.info = replace(phone.info, serial=serial)
+        return team.gate(on=[phone])["outcome"], len(team.ran())
+
+    assert [gate_on(serial) for serial in "AAB"] == [("passed", 1), ("passed", 0), ("passed", 1)]

@@ -206,7 +206,7 @@ def test_what_failing_runs_observed_outlasts_a_pass_and_is_known_for_flows(store
     record(store, run(in_flow, at=20))
     record(store, run(key="edited to match", seal=None))
     assert store.observed(FILE) == ["7", "$45,389"]
-    assert store.observed(FILE, since=15) == store.observed("flows/pay.yaml") == ["7"]
+    assert store.observed("flows/pay.yaml") == ["7"]
 
 
 def test_the_index_mends_itself(store):

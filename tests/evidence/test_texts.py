@@ -10,6 +10,7 @@ from tests.evidence.made import SEAL, WRONG, failure, record, run, verdict
 from vibetest.evidence import Batch, explain_failure, junit, markdown
 from vibetest.evidence.folder import Summary
 from vibetest.evidence.verdicts import name_of_build
+from vibetest.evidence.wording import by_outcome
 from vibetest.model.devices import Build
 
 MARKUP = "<b>x</b> | *y* [z](http://example.com) ```\n# @team ]]> \x1b[31m\x00"
@@ -98,3 +99,10 @@ def test_a_build_is_named_by_its_marker_then_its_hash_then_its_version():
     builds = [Build("0123456789abcdef", "48", "1.0"), Build("0123456789abcdef", "", "1.0")]
     names = map(name_of_build, [*builds, Build(version="1.0")])
     assert list(names) == ["48", "0123456789ab", "1.0"]
+
+
+def test_a_run_that_was_only_stopped_blames_nobody():
+    stopped, red = verdict(failure("INTERRUPTED")), verdict(WRONG, failure("INTERRUPTED"))
+    assert by_outcome([stopped, red, verdict()]) == "1 passed, 1 failed (app), 1 stopped"
+    assert "Stopped, so not a pass" in explain_failure(stopped)
+    assert "The app is wrong" in explain_failure(red)

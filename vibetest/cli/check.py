@@ -1,5 +1,6 @@
 """`vibetest check`: every fault in the files, with no device."""
 
+import atexit
 import gc
 from collections import Counter
 from pathlib import Path
@@ -29,7 +30,9 @@ def counted(count: int, noun: str) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print the faults as JSON.")
 def command(paths: tuple[Path, ...], as_json: bool) -> int:
     """Report every fault in the files, with no device. Being unsealed is only noted."""
-    gc.set_threshold(50_000)  # Checking makes many small values, and hardly any cycles.
+    # Checking makes many small values and hardly any cycles, so collecting them is time lost.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     project = Project.open(paths[0] if paths else Path(), strict=False)
     files = chosen_files(project, paths)
     faults = project.check(files)

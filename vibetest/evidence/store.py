@@ -16,7 +16,7 @@ from vibetest.evidence.batch import Batch
 from vibetest.evidence.blobs import Blobs
 from vibetest.evidence.folder import BATCH_ID, Folder, Summary, id_at
 from vibetest.evidence.grouping import grouped
-from vibetest.evidence.pruning import prune_daily
+from vibetest.evidence.pruning import DAY, KEPT_DAYS, prune_daily
 from vibetest.evidence.recorder import Recorder
 from vibetest.evidence.verdicts import Run, Verdict
 from vibetest.model.devices import Build
@@ -172,10 +172,15 @@ class Store:
         except Failed:
             return None
 
-    def observed(self, file: str, since: float = 0.0) -> list[str]:
-        """What failing runs saw in place of the expected, in a scenario or flow. Newest first."""
-        statement = "SELECT text FROM observed WHERE file = ? AND at >= ? ORDER BY batch DESC"
-        return [text for (text,) in self.query(statement, file, since)]
+    def observed(self, file: str) -> list[str]:
+        """What failing runs saw in place of the expected, in a scenario or flow. Newest first.
+
+        A file that failed lately and is now gone counts too, as this may be its new name.
+        """
+        statement = "SELECT file, text FROM observed WHERE file = ? OR at > ? ORDER BY batch DESC"
+        rows = self.query(statement, file, time.time() - KEPT_DAYS * DAY)
+        root = self.state.parent
+        return [text for name, text in rows if name == file or not (root / name).exists()]
 
 
 def _no_such_batch(id: str) -> InvalidInput:

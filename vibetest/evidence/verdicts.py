@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from vibetest.model.devices import Build
 from vibetest.model.events import Event, RunEnded, RunStarted, ScreenSeen, StepEnded
-from vibetest.model.failures import Failure, Outcome, overall
+from vibetest.model.failures import Failure, FailureType, Outcome, overall
 
 E = TypeVar("E")
 
@@ -76,6 +76,11 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     @property
     def passed(self) -> bool:
         return not self.blames
+
+    @property
+    def stopped(self) -> bool:
+        """Nothing is wrong but that it was cut short."""
+        return {failure.type for failure in self.failures} == {FailureType.INTERRUPTED}
 
     @property
     def failures(self) -> list[Failure]:

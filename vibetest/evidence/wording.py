@@ -86,12 +86,10 @@ def totals(batch: Batch) -> str:
 
 def by_outcome(verdicts: Iterable[Verdict]) -> str:
     """`5 passed, 1 failed (app)`"""
-    counts = Counter(verdict.outcome for verdict in verdicts)
+    counts = Counter(None if verdict.stopped else verdict.outcome for verdict in verdicts)
     names = {one: one if one is Outcome.PASSED else f"failed ({one})" for one in Outcome}
-    return (
-        ", ".join(f"{counts[one]:,} {names[one]}" for one in Outcome if counts[one])
-        or "nothing ran"
-    )
+    parts = [(counts[one], names[one]) for one in Outcome] + [(counts[None], "stopped")]
+    return ", ".join(f"{count:,} {name}" for count, name in parts if count) or "nothing ran"
 
 
 def explain_failure(verdict: Verdict) -> str:
@@ -100,7 +98,8 @@ def explain_failure(verdict: Verdict) -> str:
         return ""
     lines = [line for blame in verdict.blames for line in _explained(blame, verdict)]
     setting = "; ".join([setting_of(verdict), *notes_on(verdict)])
-    return "\n".join([*lines, f"  {WHOSE[verdict.outcome]} ({setting}). Evidence: vibetest report"])
+    whose = "Stopped, so not a pass" if verdict.stopped else WHOSE[verdict.outcome]
+    return "\n".join([*lines, f"  {whose} ({setting}). Evidence: vibetest report"])
 
 
 def _explained(blame: Blame, verdict: Verdict) -> list[str]:

@@ -16,7 +16,7 @@ from vibetest.project.answers import Answer
 from vibetest.project.authority import DEMO, Sealer, find_signers, person
 from vibetest.project.document import Document, Written
 from vibetest.project.expansion import Expansion
-from vibetest.project.folder import YAML_SUFFIXES, Folder, refusal
+from vibetest.project.folder import YAML_SUFFIXES, Folder
 from vibetest.project.library import FLOWS, SCENARIOS, Library
 from vibetest.project.requirements import Requirement
 from vibetest.project.review import Review
@@ -26,7 +26,7 @@ from vibetest.project.settings_file import SETTINGS, load_settings
 from vibetest.project.signing import Signers
 from vibetest.project.splice import splice
 from vibetest.project.state import State
-from vibetest.project.survey import entries, requirements, select
+from vibetest.project.survey import entries, no_such_path, requirements, select
 from vibetest.project.yaml_file import Text
 
 File = Path | str
@@ -48,7 +48,7 @@ class Project:
     def open(cls, path: Path, *, base: str | None = None, strict: bool = True) -> "Project":
         """`base` is the commit that names the signers. Unless `strict`, `check` has any faults."""
         if not os.path.exists(path):  # noqa: PTH110 - this one is False for a name too long
-            raise refusal(f"there is no file or folder {path}", Place())
+            raise no_such_path(path)
         start = path.resolve() if path.is_dir() else path.absolute().parent.resolve()
         upward = (start, *start.parents)
         marked = (folder for folder in upward if os.path.lexists(folder / SETTINGS))

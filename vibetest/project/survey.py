@@ -57,10 +57,15 @@ def _tag(tag: str) -> str:
     return name_key(tag).removeprefix("@")
 
 
+def no_such_path(path: Path) -> InvalidInput:
+    advice = "Give a path such as scenarios/deal.yaml. To run one by its name, use --name."
+    return refusal(f"there is no file or folder {path}", Place(), advice)
+
+
 def _under(library: Library, path: Path) -> list[str]:
     name = library.folder.name_of(path.absolute())
     if not library.folder.exists(name):
-        raise refusal(f"there is no file or folder {path}", Place())
+        raise no_such_path(path)
     if name in (".", SETTINGS):
         found = library.scenario_names()
     elif path.is_dir():

@@ -94,7 +94,9 @@ def _counts(verdict: Verdict, plan: Plan, device: Required, fresh: bool) -> bool
     if verdict.passed:
         return wanted.digest in ("", ran.digest) and wanted.marker in ("", ran.marker)
     # A fresh red may have come before the build could be verified.
-    return fresh or wanted.identity in (ran.digest, ran.marker)
+    return (
+        fresh or ran.identity == wanted.marker != "" or wanted.identity in (ran.digest, ran.marker)
+    )
 
 
 def _cell(plan: Plan, device: Required, verdicts: list[Verdict], today: date) -> Cell:

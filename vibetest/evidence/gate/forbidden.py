@@ -27,5 +27,5 @@ def never_seen(store: Store, plans: Iterable[Plan], project_wide: Iterable[str])
 
 
 def _shows(screen: Screen, text: str) -> bool:
-    failure = judge(Never(Expected(text, quoted=True)), [screen]).failure
+    failure = judge(Never(Expected(text)), [screen]).failure
     return failure is not None and failure.type is FailureType.FORBIDDEN_TEXT
