@@ -234,10 +234,12 @@ def test_a_secret_is_masked_however_it_is_escaped_or_cut_short(written, masked):
     assert secrets.mask(written) == masked
 
 
-@pytest.mark.parametrize(("groups", "hidden"), [("QXZJ WVKY", True), ("QXZJ ABCD", False)])
+@pytest.mark.parametrize(
+    ("groups", "hidden"), [("Card QXZJ,WVKY", True), ("Card QXZJ,ABCD", False)]
+)
 def test_a_secret_drawn_in_groups_is_hidden(bench, monkeypatch, groups, hidden):
     monkeypatch.setenv("PASS", "QXZJWVKY")
     bench.configure("secrets: {card: PASS}")
-    app = App(field(hint="Code", id="code", masked=True), row(*map(text, groups.split())))
+    app = App(field(hint="Code", id="code", masked=True), row(*map(text, groups.split(","))))
     assert bench.play(app, 'Type <card> into Code\nI should see "Log in"') != []
-    assert (b'"QXZJ"' not in everything(bench)) == hidden
+    assert (b"QXZJ" not in everything(bench)) == hidden

@@ -30,6 +30,7 @@ CHECKS = [
         'I should see "Go"; Tap Go',
         "BLOCKER_ENCOUNTERED",
     ),
+    case("words after a label", "<p>Plan ⟦<b>|⟧Gold", 'Plan should be "Gold"', MISSING),
     case("equals text", total("⟦Paid|paid⟧"), 'Total should be "Paid"'),
     case("does not equal", total("⟦5|0⟧"), "Total should not be 0"),
     case("contains", total("5 ⟦red|blue⟧ hats"), 'Total should contain "red"'),

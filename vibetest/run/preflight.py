@@ -8,6 +8,7 @@ from collections.abc import Callable
 from vibetest.model.devices import Build, Conditions, InstalledApp
 from vibetest.model.events import PreflightChecked, Sampled, Status
 from vibetest.model.failures import Failed, Failure, FailureType
+from vibetest.model.platforms import Platform
 from vibetest.model.settings import DeviceSettings
 from vibetest.run.context import Context
 from vibetest.run.launching import Launcher
@@ -30,21 +31,25 @@ class Preflight:
         """The build that was verified. The first item that fails stops the rest."""
         self._item("device", self._identity)
         conditions = self._device.conditions()
-        self._item("unlocked", lambda: _unlocked(conditions))
+        is_phone = self._device.info.platform is not Platform.WEB
+        if is_phone:
+            self._item("unlocked", lambda: _unlocked(conditions))
         if self._launcher.app_file:
             self._item("install", self._install)
         app = self._device.installed()
-        self._item("app", lambda: self._installed(app))
-        self._item("version", lambda: _known(app.version))
+        if is_phone:
+            self._item("app", lambda: self._installed(app))
+            self._item("version", lambda: _known(app.version))
         if self._run.settings.build.debuggable:
             self._item("debuggable", lambda: self._debuggable(app))
         self._item("launch", self._launch)
         self._item("log", lambda: _known("being read" if self._run.log.readable else None))
         self._item("build", self._marker)
         self._screenshot()
-        self._item("clock", lambda: _clock(conditions))
-        self._item("battery", lambda: _battery(conditions))
-        self._item("heat", lambda: _heat(conditions))
+        if is_phone:
+            self._item("clock", lambda: _clock(conditions))
+            self._item("battery", lambda: _battery(conditions))
+            self._item("heat", lambda: _heat(conditions))
         self._run.sample = Sampled(conditions, at=time.time())
         return Build(self._build.digest, self._build.marker, app.version or "")
 

@@ -63,7 +63,7 @@ class Secrets:
         pieces = [piece for text in texts for piece in self._pattern.findall(text)]
         pieces += [one.text for one in plain if one.role is Role.FIELD and self._is_near(one.text)]
         secrets = "\n".join(self.values).casefold()
-        parts = [one.text for one in plain if one.text and one.text.casefold() in secrets]
+        parts = [part for one in plain for part in _parts(one.text) if part.casefold() in secrets]
         joined = "\n".join(self._pattern.findall("".join(parts)))
         return pieces + [part for part in parts if part in joined]
 
@@ -73,6 +73,12 @@ class Secrets:
             text in secret or SequenceMatcher(None, text[: 2 * len(secret)], secret).ratio() > 0.8
             for secret in self.values
         )
+
+
+def _parts(text: str) -> list[str]:
+    """What in a text could be one group of a secret that is drawn in several."""
+    words = text.split()
+    return [word for word in words if len(word) >= _TELLING or len(words) == 1]
 
 
 def _escaped(secret: str) -> str:

@@ -132,14 +132,16 @@ def _run_together(tree: Tree, target: Target) -> list[Match]:
     return [
         Match(one, tree.control_of(one), Fit.PART, words)
         for one in tree.mentioning(name)
-        if one.role is not Role.FIELD and _after_name(words := words_of(tree, one), name)
+        if one.role is not Role.FIELD and _after_name(words := words_of(tree, one), name, one.kind)
     ]
 
 
-def _after_name(words: str, name: str) -> str:
+def _after_name(words: str, name: str, kind: str = "") -> str:
+    """The number that follows it, or any words where a page draws the two differently."""
     for part, _ in parts_of(words, merged=False):
         head, rest = part[: len(name) + 1], part[len(name) + 1 :]
-        if head.endswith(" ") and name_form(head) == name and _NUMBER_FIRST.match(rest):
+        is_value = kind == "#pair" or _NUMBER_FIRST.match(rest)
+        if head.endswith(" ") and name_form(head) == name and is_value:
             return rest
     return ""
 
@@ -167,7 +169,7 @@ def _reading(tree: Tree, match: Match, target: Target) -> Reading | None:
         if is_listed and is_a_value(tree, element):
             return None
         return Reading(rest, element, Claim.WEAK if is_listed else Claim.SOUND)
-    if rest := _after_name(match.words, name):
+    if rest := _after_name(match.words, name, element.kind):
         return Reading(rest, element)
     if match.words != element.text:
         own = _own(tree, element)

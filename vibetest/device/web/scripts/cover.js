@@ -64,7 +64,8 @@ function blendsIn({ line, el }) {
   const canvas = isLight && window === top ? "rgb(255, 255, 255)" : "";
   const surface = holder && getComputedStyle(holder);
   if (ink !== (surface ? surface.backgroundColor : canvas) || alphaOf(ink) < 1) return false;
-  if (textShadow !== "none" || parseFloat(webkitTextStrokeWidth) || el.ownerSVGElement) return false;
+  if (textShadow !== "none" || parseFloat(webkitTextStrokeWidth) || el.ownerSVGElement)
+    return false;
   const stack = stackAt(centreOf(line));
   const between = holder ? stack.slice(0, stack.indexOf(holder) + 1) : stack;
   return stack.includes(holder ?? el) && between.every((hit) => isPlain(hit, hit === holder));

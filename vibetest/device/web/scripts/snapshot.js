@@ -24,7 +24,8 @@ function simplify(nodes) {
       only.lines &&
       only.cover === node.cover
     ) {
-      Object.assign(node, { text: only.text, struck: only.struck, children: only.children });
+      const { text, struck, looks } = only;
+      Object.assign(node, { text, struck, looks, children: only.children });
     }
     if (node.role === "group" && node.text) node.role = "text";
     if (node.clickable && !node.label && node.el.localName !== "input" && !hasWords(node)) {
@@ -48,8 +49,15 @@ function kindOf(el) {
   return hasMenu && el.matches(":is(:open)") ? "select:open" : el.localName;
 }
 
+// A text in two weights or colours, as a label and its value often are, is a `#pair`.
+function textKindOf(node) {
+  if (node.struck) return "s";
+  const term = node.lines && node.el.closest("th, dt")?.localName;
+  if (!term && node.role === "text" && node.looks?.length === 2) return "#pair";
+  return term ?? (node.lines && "#text");
+}
+
 function written(node, indexOf, origin) {
-  const textKind = node.lines && (node.el.closest("th, dt")?.localName ?? "#text");
   const subject = node.subject ?? node.el;
   const fields = {
     role: node.role,
@@ -58,7 +66,7 @@ function written(node, indexOf, origin) {
     label: node.label?.toWellFormed(),
     hint: node.hint,
     id: node.id,
-    kind: node.struck ? "s" : textKind || kindOf(subject),
+    kind: textKindOf(node) ?? kindOf(subject),
     handle: node.lines ? "" : handleOf(subject),
     clickable: node.clickable,
     selected: node.selected,

@@ -120,6 +120,8 @@ class Writer {
       run.rect = lines.reduce(join, run.lines.length ? run.rect : lines[0]);
       for (const line of lines) run.lines.push({ line, el });
     }
+    const look = `${style.fontWeight} ${style.color}`;
+    if (look !== run.looks.at(-1)) run.looks.push(look);
     run.text += (glue ?? "") + text.trim();
     for (const part of space.parts) {
       part.text = (part.text ? part.text + (glue ?? " ") : "") + text.trim();
@@ -133,6 +135,7 @@ class Writer {
 
   start(el, rect, space) {
     this.run = Object.assign(this.addNode(el, "text", rect, space), { text: "", lines: [] });
+    this.run.looks = [];
   }
 
   // What goes between the open run and a piece starting at `line`; null if it starts a new run.
