@@ -81,7 +81,7 @@ def _write_robot(folder: Path, scenarios: list[list[tuple[str, str]]], per_file:
 
 
 def _seconds(folder: Path, command: str, statuses: tuple[int, ...] = (0,)) -> float:
-    """The best of three whole processes."""
+    """The best of three whole processes, or one that took over 10 s."""
 
     def once() -> float:
         began = time.perf_counter()
@@ -90,7 +90,8 @@ def _seconds(folder: Path, command: str, statuses: tuple[int, ...] = (0,)) -> fl
         assert done.returncode in statuses, (command, done.stdout[-500:], done.stderr[-500:])
         return time.perf_counter() - began
 
-    return min(once() for _ in range(3))
+    first = once()
+    return first if first > 10 else min(first, once(), once())
 
 
 def check_rows() -> list[tuple[str, ...]]:
