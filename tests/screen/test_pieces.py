@@ -179,3 +179,41 @@ def test_a_sweep_may_pass_a_picture_but_not_a_blank_screen():
     assert holds('I should not see "Closed"', words, picture)
     assert not holds('I should not see "Closed"', words, android(group()))
     assert not holds('I should not see "Closed"', picture, picture)
+
+
+@both
+@pytest.mark.parametrize(("top", "named"), [(75, True), (95, False)])
+def test_a_small_label_reaches_a_field_set_in_a_card(phone, top, named):
+    source = phone(text("Alias", box=(0, 0, 80, 20)), field(box=(0, top, 400, top + 60)))
+    assert (why('Type "Bo" into Alias', source) is None) is named
+
+
+@both
+def test_an_amount_centred_on_two_lines_is_the_value_of_the_first(phone):
+    lines = text("Bakery", box=(0, 0, 90, 20)), text("Monday", box=(0, 26, 90, 46))
+    assert holds("Bakery should be -$4", phone(*lines, text("-$4", box=(300, 13, 340, 33))))
+    assert not holds("Bakery should be -$4", phone(*lines, text("-$4", box=(300, 26, 340, 46))))
+
+
+@both
+def test_a_picture_may_part_the_two_texts_of_a_card(phone):
+    def card(left, day, heat):
+        top, foot = (left, 0, left + 40, 20), (left, 80, left + 40, 100)
+        return group(text(day, box=top), text(heat, box=foot), box=(left, 0, left + 60, 100))
+
+    source = phone(card(0, "Mon", "9°"), card(70, "Tue", "4°"))
+    assert holds('Mon should be "9°"', source)
+    assert not holds('Mon should be "Tue"', source)
+
+
+@pytest.mark.parametrize("scrim", [True, False])
+def test_a_page_after_its_scrim_is_over_a_page_that_sorts_later(scrim):
+    whole, spot = (0, 0, 400, 800), (0, 300, 400, 350)
+    source = android(
+        group(clickable=scrim, box=whole),
+        group(button("Pay", box=spot), box=whole),
+        group(button("Browse", box=spot), box=(0, 100, 400, 800)),
+    )
+    front, back = ("Pay", "Browse") if scrim else ("Browse", "Pay")
+    assert why(f"Tap {front}", source) is None
+    assert why(f"Tap {back}", source) is Why.COVERED

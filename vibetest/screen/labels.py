@@ -152,7 +152,10 @@ def _beneath(tree: Tree, label: Element, near: list[Element]) -> list[Element]:
     if between and not (len(between) == 1 and _describes(tree, between[0], label)):
         return []
     last = (between or [label])[0].rect
-    if gaps(last, nearest.rect)[1] > 2 * min(last.height, nearest.rect.height):
+    reach = 2 * min(last.height, nearest.rect.height)
+    if nearest.role is Role.FIELD:
+        reach = max(reach, min(3 * last.height, nearest.rect.height))  # It may be set in a card.
+    if gaps(last, nearest.rect)[1] > reach:
         return []
     is_centred = label.rect.left - nearest.rect.left > label.rect.height
     if is_centred and (nearest.label or nearest.hint):

@@ -81,11 +81,25 @@ def _is_later(tree: Tree, one: Element, element: Element) -> bool:
         return False
     if upper.order and lower.order and upper.order != lower.order:
         return upper.order > lower.order
+    front = _front_page(tree, common)
+    if front in (upper, lower) and 2 * min(upper.rect.area, lower.rect.area) > common.rect.area:
+        return front is upper
     # Android sorts siblings by position, so a bar can come before the list that runs under it.
     scroller = one if one.scrolls else tree.scroller_of(one)
     if scroller and tree.within(scroller, upper) and 2 * lower.rect.area < upper.rect.area:
         return False
     return upper.index > lower.index
+
+
+@once
+def _front_page(tree: Tree, parent: Element) -> Element | None:
+    """A page that follows its own scrim is over the others, though they sort after it."""
+    pages = [one for one in tree.children[parent.index] if one.rect == parent.rect]
+    if len(pages) < 2 or parent.rect.area < _SCRIM_SHARE * tree.screen.rect.area:
+        return None
+    *earlier, page = pages
+    has_scrim = any(one.clickable and not tree.children[one.index] for one in earlier)
+    return page if has_scrim and tree.children[page.index] else None
 
 
 @once

@@ -5,7 +5,7 @@ import re
 from vibetest.model.screen import Element
 from vibetest.model.targets import Role
 from vibetest.model.values import plain
-from vibetest.screen.geometry import aligned, encloses, gaps, is_right_of, is_under, same_row
+from vibetest.screen.geometry import aligned, encloses, gaps, is_right_of, is_under, same_row, span
 from vibetest.screen.labels import acts_alone, captions_near, words_of
 from vibetest.screen.tree import Tree, drawn_inside, once
 from vibetest.screen.words import bare, has_digits, reads_leftward
@@ -22,7 +22,25 @@ def text_beside(tree: Tree, label: Element) -> Element | None:
         if texts:
             return max(texts, key=lambda one: one.rect.right)
     texts = [one for one in _texts(tree, label) if is_right_of(one.rect, label.rect)]
-    return min(texts, key=lambda one: (one.rect.left, one.rect.top), default=None)
+    first = min(texts, key=lambda one: (one.rect.left, one.rect.top), default=None)
+    return first or _centred_figure(tree, label)
+
+
+def _centred_figure(tree: Tree, title: Element) -> Element | None:
+    """An amount is centred on a title and subtitle together, so may miss the title's line."""
+    subtitle = text_below(tree, title)
+    if subtitle is None:
+        return None
+    box = span([title.rect, subtitle.rect])
+    figures = [
+        one
+        for one in _texts(tree, title)
+        if one.rect.left >= box.right
+        and one.rect.top < title.rect.bottom
+        and 4 * abs(one.rect.centre.y - box.centre.y) < title.rect.height
+        and _FIGURE.fullmatch(words_of(tree, one).lstrip("-−+"))
+    ]
+    return figures[0] if len(figures) == 1 else None
 
 
 @once
@@ -47,7 +65,16 @@ def text_below(tree: Tree, label: Element) -> Element | None:
         ):
             text = one
     gap = gaps((tree.control_of(text) or text).rect, label.rect)[1]
-    return text if gap <= _MOST_LINES_DOWN * max(label.rect.height, text.rect.height) else None
+    is_close = gap <= _MOST_LINES_DOWN * max(label.rect.height, text.rect.height)
+    return text if is_close or _are_a_card(tree, label, text) else None
+
+
+def _are_a_card(tree: Tree, a: Element, b: Element) -> bool:
+    """Whether some small box holds these two texts and no other."""
+    card = tree.fork(a, b)[0]
+    if card is None or 4 * card.rect.area > tree.screen.rect.area:
+        return False
+    return len(drawn_inside(tree, card)) == 2
 
 
 def text_above(tree: Tree, label: Element) -> Element | None:
@@ -57,10 +84,8 @@ def text_above(tree: Tree, label: Element) -> Element | None:
     text = max(texts, key=lambda one: one.rect.bottom, default=None)
     if text is None or not has_digits(words_of(tree, text)) or has_digits(words_of(tree, label)):
         return None
-    card = tree.fork(text, label)[0]
-    is_pair = card is not None and len(drawn_inside(tree, card)) == 2
     is_figure = (text.rect.height > 1.15 * box.height and len(words_of(tree, text)) < 16) or (
-        is_pair and _FIGURE.fullmatch(words_of(tree, text))
+        _are_a_card(tree, text, label) and _FIGURE.fullmatch(words_of(tree, text))
     )
     close = gaps(text.rect, box)[1] < box.height and aligned(text.rect, box)
     return text if is_figure and close else None

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Callable, Sequence
-from xml.sax.saxutils import quoteattr
 
 import msgspec
 from msgspec import structs
@@ -12,6 +11,7 @@ from vibetest.screen.read_web import read_page
 
 MASK = "•••"
 _TAG = re.compile(r"""<[^\s<>!?/][^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*)*>""")
+_ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in '&<>"\n\r\t'}
 _ATTRIBUTE = re.compile(r"""(\s[\w:.-]+)=("[^"]*"|'[^']*')""")
 _WORDED = {"text", "content-desc", "hint", "error", "tooltip-text", "pane-title", "extras"}
 _WORDED |= {"name", "label", "value", "placeholderValue"}
@@ -46,7 +46,7 @@ def _redact_tag(tag: str, mask: Callable[[str], str], has_secrets: bool) -> str:
         text = html.unescape(written)
         is_password = is_masked and name == "text" and written != hint
         clean = "•" * len(text) if is_password else mask(text)
-        return attribute[0] if clean == text else f"{attribute[1]}={quoteattr(clean)}"
+        return attribute[0] if clean == text else f'{attribute[1]}="{clean.translate(_ESCAPES)}"'
 
     return _ATTRIBUTE.sub(replace, tag)
 
