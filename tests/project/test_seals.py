@@ -453,3 +453,21 @@ def test_steps_that_share_a_line_of_the_file_keep_their_own_answers(tmp_path, st
     assert plan_of(tmp_path).seal is not None
     edit(tmp_path, "be 5", "be 6")
     assert plan_of(tmp_path).seal is None
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        (FILE, "into Price", "into the Price"),
+        ("requirements.md", "$45,388", "$5"),
+        ("vibetest.yaml", "Ann", "Bob"),
+        (FLOW, "Email", "Phone number"),
+    ],
+)
+def test_a_key_is_kept_until_a_file_behind_it_changes(root, monkeypatch, file, old, new):
+    before = Project.open(root).run_keys([FILE, "scenarios/gone.yaml"])
+    assert before == {FILE: plan_of(root).key}
+    with monkeypatch.context() as patch:
+        patch.delattr("vibetest.project.run_keys.Review")
+        assert Project.open(root).run_keys([FILE]) == before
+    assert edit(root, old, new, file).run_keys([FILE]) == {FILE: plan_of(root).key} != before

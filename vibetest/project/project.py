@@ -118,7 +118,9 @@ class Project:
 
     def run_keys(self, files: Iterable[File]) -> dict[str, str]:
         """The key that a run of each would have now, to tell whether a result still stands."""
-        return {review.document.file: review.run_key for review in self.reviews(files, [])}
+        from vibetest.project.run_keys import run_keys
+
+        return run_keys(self.library(), map(self.folder.name_of, files), self.state / "keys.json")
 
     def check(self, files: Iterable[File]) -> list[Fault]:
         """Every error, warning and note of these files and of what they use."""
