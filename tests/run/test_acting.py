@@ -406,3 +406,9 @@ def test_an_option_is_chosen_under_the_title_of_its_radio_buttons(bench, title, 
     app = App(text("Title"), *(trees.group(text(name), *radios) for name in ("Pets", "Kids")))
     assert bench.play(app, f'Select "Yes" from {title}' + SEEN) == []
     assert [one.point.y for one in app.phone.done if isinstance(one, Touch)] == [top + 25]
+
+
+@pytest.mark.parametrize(("name", "advised"), [("dark mode", True), ("Sync", False)])
+def test_a_missing_switch_may_be_the_phones_own_setting(bench, name, advised):
+    assert bench.play(App(text("Title")), f"Turn on {name}" + SEEN) == ["ELEMENT_NOT_FOUND"]
+    assert ("phone's own setting" in bench.verdict.failures[0].message) == advised

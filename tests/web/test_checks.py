@@ -31,6 +31,14 @@ CHECKS = [
         "BLOCKER_ENCOUNTERED",
     ),
     case("words after a label", "<p>Plan ⟦<b>|⟧Gold", 'Plan should be "Gold"', MISSING),
+    case(
+        "a lazy list further down",
+        "<p style='height:900px'>Top<div style='height:200px;overflow:auto'"
+        " onscroll='if (scrollTop > 50) lastChild.textContent = `⟦Fine|Error⟧`'>"
+        "<p style='height:260px'>Row<p>More</p></div>",
+        'I should not see "Error"',
+        UNEXPECTED,
+    ),
     case("equals text", total("⟦Paid|paid⟧"), 'Total should be "Paid"'),
     case("does not equal", total("⟦5|0⟧"), "Total should not be 0"),
     case("contains", total("5 ⟦red|blue⟧ hats"), 'Total should contain "red"'),

@@ -11,7 +11,7 @@ from vibetest.model.placeholders import name_key
 from vibetest.run.context import Context, Done
 from vibetest.run.probes import probe
 from vibetest.run.reach import reach
-from vibetest.run.scrolling import Endless, sweep
+from vibetest.run.scrolling import Endless, lists_to_sweep, sweep
 from vibetest.run.settling import Pending
 from vibetest.run.snapshot import Snapshot
 from vibetest.screen import Found, Judgement, Purpose, Refusal, Why, locate, scrollers, value_of
@@ -174,7 +174,7 @@ def _sweep_for(run: Context, waiting: list[Pending], view: Snapshot, *, last: bo
         return any(one.result for one in waiting)
     if view.screen.keyboard:
         run.nudge(steps.HideKeyboard())
-    containers = [found.element for found in scrollers(run.watcher.settled().screen)]
+    containers = lists_to_sweep(run.watcher.settled().screen)
     try:
         sweeps = [
             sweep(run, each, come_back=not last or len(containers) > 1) for each in containers

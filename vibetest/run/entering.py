@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+from msgspec import structs
+
 from vibetest.device.protocol import Action, Choose, EnterText, PasteText, StaleElement, Touch
+from vibetest.language import other_meaning
 from vibetest.model import steps
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
@@ -85,7 +88,7 @@ def set_value(run: Context, step: steps.SetValue) -> Done:
 
 
 def toggle(run: Context, step: steps.Toggle) -> Done:
-    view, found = reach(run, step.target, Purpose.TOGGLE)
+    view, found = _reach_switch(run, step)
     was = found.element.checked
     if was is None and step.on is not None:
         message = (
@@ -106,6 +109,16 @@ def toggle(run: Context, step: steps.Toggle) -> Done:
         Entry(str(step.target), found.element, _on_or_off(not was), read, run.step)
     )
     return Done((view,), found.rect)
+
+
+def _reach_switch(run: Context, step: steps.Toggle) -> tuple[Snapshot, Found]:
+    try:
+        return reach(run, step.target, Purpose.TOGGLE)
+    except Failed as error:
+        failure, advice = error.failure, other_meaning(step)
+        if not advice or failure.type is not FailureType.ELEMENT_NOT_FOUND:
+            raise
+        raise Failed(structs.replace(failure, message=f"{failure.message} {advice}")) from None
 
 
 def _set(

@@ -5,7 +5,8 @@ from itertools import islice
 
 from vibetest.device.protocol import Slide
 from vibetest.model.failures import Failed, FailureType
-from vibetest.model.screen import Element, Rect
+from vibetest.model.platforms import Platform
+from vibetest.model.screen import Element, Rect, Screen
 from vibetest.model.steps import Direction
 from vibetest.run.context import Context
 from vibetest.run.snapshot import Snapshot
@@ -37,7 +38,8 @@ def slide(run: Context, start: Snapshot, container: Element, way: Direction) -> 
     if way not in now.scrolls:
         return None
     areas = (found.rect for found in scrollers(start.screen) if found.element.index == now.index)
-    area = next(areas, now.rect.clip(start.screen.rect))
+    showing = now.rect.clip(start.screen.rect)
+    area = next(areas, showing if showing.area else now.rect)
     changed_at = run.watcher.changed_at
     run.nudge(slide_action(now, area, way))
     end = run.watcher.settled()
@@ -68,6 +70,15 @@ def explore(run: Context, arrived: Callable[[Snapshot], bool], first: Direction 
             if any(map(arrived, travel(run, container, direction))):
                 return True
     return bool(containers)
+
+
+def lists_to_sweep(screen: Screen) -> list[Element]:
+    """Those in view and, since a browser can scroll them where they are, those further down."""
+    in_view = [found.element for found in scrollers(screen)]
+    if screen.platform is not Platform.WEB:
+        return in_view
+    beyond = (one for one in screen.elements if not one.rect.clip(screen.rect).area)
+    return in_view + [one for one in beyond if set(one.scrolls) & set(_VERTICAL)]
 
 
 def sweep(run: Context, container: Element, *, come_back: bool) -> list[Snapshot]:
