@@ -95,7 +95,7 @@ def _seconds(folder: Path, command: str, statuses: tuple[int, ...] = (0,)) -> fl
 
 
 def check_rows() -> list[tuple[str, ...]]:
-    """vibetest keeps no cache on disk for `check`, so every process starts cold."""
+    """Every process parses every line afresh. Only lark's table of the grammar is on disk."""
     scenarios = _scenarios(1000)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

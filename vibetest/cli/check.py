@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import click
 from vibetest.cli.output import say, say_json
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, Severity, errors_in
+from vibetest.model.text import counted
 from vibetest.project import Project
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: None}
@@ -19,10 +21,6 @@ def chosen_files(project: Project, paths: tuple[Path, ...]) -> list[Path]:
     """The files under the paths. The whole project includes its flows."""
     whole = not paths or any(path.resolve() == project.root for path in paths)
     return list(dict.fromkeys([*(project.flow_files() if whole else ()), *project.select(paths)]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @click.command("check")
@@ -35,7 +33,7 @@ def command(paths: tuple[Path, ...], as_json: bool) -> int:
     atexit.register(gc.freeze)
     project = Project.open(paths[0] if paths else Path(), strict=False)
     files = chosen_files(project, paths)
-    faults = project.check(files)
+    faults = project.check(files, os.cpu_count() or 1)
     if not files:
         advice = "Write one in the TUI with `vibetest`, or put a .yaml file in scenarios/."
         faults.append(Fault(f"there is no scenario in {project.root}", advice=advice))

@@ -8,9 +8,9 @@ import click
 from vibetest.cli.output import say, say_json
 from vibetest.evidence import Store, team
 from vibetest.evidence.history import BuildHistory, ScenarioHistory, history, latest_build
-from vibetest.evidence.wording import MARKS, counted, local_time
+from vibetest.evidence.wording import MARKS, local_time
 from vibetest.model.faults import Fault, InvalidInput
-from vibetest.model.text import printable
+from vibetest.model.text import counted, printable
 from vibetest.project import Project
 
 checks_option = click.option(

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.check import chosen_files, counted
+from vibetest.cli.check import chosen_files
 from vibetest.cli.output import say
 from vibetest.cli.seal_dialogue import Dialogue, ask_reason, show
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.text import counted
 from vibetest.project import Project, Review, Sealer, person
 from vibetest.project.changes import alike
 from vibetest.project.dropped import excuse, unexcused

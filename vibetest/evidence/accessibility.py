@@ -13,10 +13,10 @@ from vibetest.evidence.folder import UNREADABLE
 from vibetest.evidence.grouping import grouped
 from vibetest.evidence.store import Store
 from vibetest.evidence.verdicts import Verdict
-from vibetest.evidence.wording import counted
 from vibetest.model.events import ScreenSeen
 from vibetest.model.files import write_whole
 from vibetest.model.platforms import Platform
+from vibetest.model.text import counted
 from vibetest.screen import audit
 from vibetest.screen.audit import Finding, Rule
 

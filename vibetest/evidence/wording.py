@@ -32,10 +32,6 @@ MARKS = {
 PLATFORMS = {Platform.ANDROID: "Android", Platform.IOS: "iOS", Platform.WEB: "web"}
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def local_time(at: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
 

@@ -88,10 +88,14 @@ class Cautions:
         self._thresholds: dict[Requirement, dict[Decimal, Fault]] = {}
         self._tried: dict[Requirement, set[Decimal]] = {}
         self._seen: set[str] = set()
-        self._library: Library | None = None
+
+    def add(self, other: "Cautions") -> None:
+        self._thresholds |= other._thresholds
+        self._seen |= other._seen
+        for cited, numbers in other._tried.items():
+            self._tried.setdefault(cited, set()).update(numbers)
 
     def of(self, review: Review) -> Iterator[Fault]:
-        self._library = review.library
         for cited in review.requirements:
             if cited not in self._thresholds:
                 self._thresholds[cited] = dict(_thresholds(cited, review.library.settings.locale))
@@ -138,17 +142,15 @@ class Cautions:
         for requirement in cited:
             self._tried.setdefault(requirement, set()).update(numbers)
 
-    def untried_thresholds(self) -> list[Fault]:
-        if self._library and self._untried():
+    def untried_thresholds(self, library: Library) -> list[Fault]:
+        if self._untried():
             flows: dict[str, Review] = {}
             files = {cited.file for cited in self._thresholds}
-            for name in set(self._library.scenario_names()) - self._seen:
+            for name in set(library.scenario_names()) - self._seen:
                 with suppress(InvalidInput):
-                    written = self._library.read(name)
-                    if any(
-                        self._library.sources.cite(one).file in files for one in written.sources
-                    ):
-                        self._note_numbers(Review(written, self._library, flows))
+                    written = library.read(name)
+                    if any(library.sources.cite(one).file in files for one in written.sources):
+                        self._note_numbers(Review(written, library, flows))
         return self._untried()
 
     def _untried(self) -> list[Fault]:

@@ -122,19 +122,11 @@ class Project:
 
         return run_keys(self.library(), map(self.folder.name_of, files), self.state / "keys.json")
 
-    def check(self, files: Iterable[File]) -> list[Fault]:
+    def check(self, files: Iterable[File], processes: int = 1) -> list[Fault]:
         """Every error, warning and note of these files and of what they use."""
-        from vibetest.project.cautions import Cautions
+        from vibetest.project.checking import check
 
-        faults: list[Fault] = []
-        cautions = Cautions()
-        for review in self.reviews(files, faults):
-            faults += [
-                *review.lacks,
-                *cautions.of(review),
-                *(() if review.lacks else review.unsealed),
-            ]
-        return _ordered([*faults, *cautions.untried_thresholds()])
+        return _ordered(check(self, list(files), processes))
 
     def plans(self, files: Iterable[File], draft: bool) -> list[Plan]:
         faults: list[Fault] = []

@@ -11,9 +11,10 @@ from vibetest.evidence.gate.counting import Cell, Demand, Standing
 from vibetest.evidence.gate.questions import HARDWARE, Questions, questions, reached, stand_ins
 from vibetest.evidence.rules import compare
 from vibetest.evidence.verdicts import Verdict
-from vibetest.evidence.wording import counted, reasons_given
+from vibetest.evidence.wording import reasons_given
 from vibetest.model.devices import DeviceInfo, Hardware
 from vibetest.model.failures import Outcome, overall
+from vibetest.model.text import counted
 
 VERDICTS = {
     (False, False): "gated",

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from vibetest.evidence.gate.counting import Cell, Standing
 from vibetest.evidence.grouping import grouped
-from vibetest.evidence.wording import counted, system_of
+from vibetest.evidence.wording import system_of
 from vibetest.model.devices import DeviceInfo, Hardware
 from vibetest.model.plan import Plan, SealFacts
 from vibetest.model.platforms import Platform
+from vibetest.model.text import counted
 
 MOST_NAMED = 5
 HARDWARE = {

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, Static
 
-from vibetest.evidence.wording import counted
+from vibetest.model.text import counted
 from vibetest.project import Answer, Review, editable
 from vibetest.tui.look import BLANK, GOOD, MUTED, cell, line
 from vibetest.tui.messages import GoTo

@@ -11,7 +11,6 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from vibetest.evidence.wording import counted
 from vibetest.language import describe
 from vibetest.model import steps
 from vibetest.model.checks import Check, Count, See
@@ -19,6 +18,7 @@ from vibetest.model.faults import Place
 from vibetest.model.plan import Phase, Plan, PlannedStep
 from vibetest.model.screen import Screen
 from vibetest.model.targets import Target
+from vibetest.model.text import counted
 from vibetest.screen import Found, Purpose, Why, locate
 from vibetest.tui.bench import Bench
 from vibetest.tui.look import ACTIVE, BAD, GOOD, MUTED, WARN, Mark, line, spread

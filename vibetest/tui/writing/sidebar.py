@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Input
 
-from vibetest.evidence.wording import counted
+from vibetest.model.text import counted
 from vibetest.tui.bench import Bench
 from vibetest.tui.catalog import AT_A_TIME, Catalog, Item, item_row, matching, tag_word
 from vibetest.tui.look import MUTED, line
