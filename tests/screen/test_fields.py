@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.screen.asking import both, web
-from tests.trees import android, button, field, image, item, row, switch, text
+from tests.trees import android, button, field, image, ios, item, row, switch, text
 from vibetest.model.screen import Element, Rect
 from vibetest.model.targets import Role
 from vibetest.screen import (
@@ -116,3 +116,19 @@ def test_the_outline_names_each_thing_as_a_step_would(phone):
     ]
     for one in controls:
         assert locate(one.target, screen, Purpose.TOUCH).element.index == one.element.index
+
+
+def test_a_secret_is_masked_in_any_attribute():
+    node = button("Go", id="row-k3y")
+    sources = [
+        android(node),
+        ios(node),
+        android(button("Go", id="row-")).replace("resource-id=", 'state="k3y" resource-id='),
+        web(("button", (0, 0, 9, 9), {"id": "row-k3y"})),
+    ]
+    for source in sources:
+        assert "k3y" in redact(source, ["other"])
+        clean = redact(source, ["k3y", "true", "400"])
+        assert "k3y" not in clean
+        assert "row-" in read_screen(clean).elements[-1].id
+        assert read_screen(clean).rect == (0, 0, 400, 800)

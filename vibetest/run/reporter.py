@@ -31,7 +31,8 @@ class Reporter:
         self.emit(Noted(text))
 
     def redacted(self, source: str, screen: Screen) -> str:
-        return redact(source, [*self.secrets.values, *self.secrets.shown_on(screen)])
+        forms = [*self.secrets.written_in(source), *self.secrets.shown_on(screen)]
+        return redact(source, [*self.secrets.values, *forms])
 
     def keep_tree(self, source: str, screen: Screen) -> str:
         suffix = ".json" if source.lstrip().startswith("{") else ".xml"

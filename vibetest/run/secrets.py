@@ -54,6 +54,10 @@ class Secrets:
             )
         return value
 
+    def written_in(self, source: str) -> list[str]:
+        """Each secret as a page source spells it, drawn or not."""
+        return self._pattern.findall(source) if self._pattern else []
+
     def shown_on(self, screen: Screen) -> list[str]:
         """The pieces of text that give a secret away, reformatted, mangled or in boxes too."""
         if self._pattern is None:

@@ -13,8 +13,12 @@ MASK = "•••"
 _TAG = re.compile(r"""<[^\s<>!?/][^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*)*>""")
 _ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in '&<>"\n\r\t'}
 _ATTRIBUTE = re.compile(r"""(\s[\w:.-]+)=("[^"]*"|'[^']*')""")
-_WORDED = {"text", "content-desc", "hint", "error", "tooltip-text", "pane-title", "extras"}
-_WORDED |= {"name", "label", "value", "placeholderValue"}
+_STRUCTURE = re.compile(
+    r"(?:class|type|package|bundleId|traits|bounds)=.*"
+    r"|(?:x|y|width|height|index|rotation|drawing-order|window-id)=-?[\d.]+"
+    r"|(?!(?:text|content-desc|hint|name|label|value)=)[^=]+=(?:true|false)"
+)
+"""The attributes that a tree can't be read without. Any other may hold the app's data."""
 _MASKED = re.compile(r"""\spassword=["']true""")
 
 
@@ -41,7 +45,7 @@ def _redact_tag(tag: str, mask: Callable[[str], str], has_secrets: bool) -> str:
 
     def replace(attribute: re.Match[str]) -> str:
         name, written = attribute[1].strip(), attribute[2][1:-1]
-        if name not in _WORDED:
+        if _STRUCTURE.fullmatch(f"{name}={written}"):
             return attribute[0]
         text = html.unescape(written)
         is_password = is_masked and name == "text" and written != hint
@@ -59,6 +63,8 @@ def _redact_page(source: str, mask: Callable[[str], str]) -> str:
             text=mask(node.text),
             label=mask(node.label),
             hint=mask(node.hint),
+            id=mask(node.id),
+            app=mask(node.app),
             options=tuple(map(mask, node.options)),
         )
         for node in page.nodes
