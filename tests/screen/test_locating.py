@@ -301,3 +301,11 @@ def test_the_work_grows_with_the_tree_and_no_faster(phone):
         return len(made)
 
     assert calls(400) < 4.2 * calls(100)
+
+
+@both
+@pytest.mark.parametrize(("word", "first", "last"), [("Edit", 100, 300), ("עריכה", 300, 100)])
+def test_an_ordinal_counts_the_way_the_screen_reads(phone, word, first, last):
+    source = phone(row(button(word), button(word)))
+    assert point(f'Tap the first "{word}"', source) == (first, 25)
+    assert point(f'Tap the last "{word}"', source) == (last, 25)

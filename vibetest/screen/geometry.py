@@ -88,7 +88,9 @@ def _around(rect: Rect, hole: Rect, thinnest: int) -> list[Rect]:
     return [side for side in sides if thickness(side) >= thinnest]
 
 
-def reading_order(things: Iterable[T], rect_of: Callable[[T], Rect]) -> list[T]:
+def reading_order(
+    things: Iterable[T], rect_of: Callable[[T], Rect], *, leftward: bool = False
+) -> list[T]:
     rows: list[list[T]] = []
     line = NOWHERE  # The row's shortest box, since a tall one reaches into other rows.
     for thing in sorted(things, key=lambda thing: rect_of(thing).top):
@@ -99,7 +101,11 @@ def reading_order(things: Iterable[T], rect_of: Callable[[T], Rect]) -> list[T]:
         else:
             rows.append([thing])
             line = rect
-    return [thing for row in rows for thing in sorted(row, key=lambda one: rect_of(one).left)]
+    return [
+        thing
+        for row in rows
+        for thing in sorted(row, key=lambda one: rect_of(one).left, reverse=leftward)
+    ]
 
 
 def scroll_axis(frame: Rect, contents: list[Rect]) -> tuple[Direction, ...]:

@@ -105,7 +105,7 @@ def in_order(check: InOrder, trees: list[Tree], locale: str) -> Judgement:
             message = f"{called(target)} has no one place in the order. Name it more exactly."
             return refused(expected, refuse(Why.AMBIGUOUS, message))
         places += found
-    order = reading_order(range(len(places)), places.__getitem__)
+    order = reading_order(range(len(places)), places.__getitem__, leftward=trees[-1].leftward)
     observed = ", ".join(names[place] for place in order)
     holds = (order == sorted(order)) != check.negated
     return decided(holds, expected, observed, f"the order is {observed}.")

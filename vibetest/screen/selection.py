@@ -166,7 +166,9 @@ def _nth(tree: Tree, target: Target, matches: list[Match], ordinal: int) -> list
     counted = countable(tree, matches)
     controls = [one for one in counted if one.control]
     ordered = reading_order(
-        controls if len(controls) > 1 else counted, lambda one: one.subject.rect
+        controls if len(controls) > 1 else counted,
+        lambda one: one.subject.rect,
+        leftward=tree.leftward,
     )
     if not ordered:
         return matches[:1]

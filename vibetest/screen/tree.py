@@ -10,7 +10,7 @@ from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role
 from vibetest.screen.geometry import overlaps, thickness
-from vibetest.screen.words import fold
+from vibetest.screen.words import fold, has_letters, reads_leftward
 
 T = TypeVar("T")
 TOGGLES = frozenset({Role.SWITCH, Role.CHECKBOX, Role.RADIO})
@@ -53,6 +53,12 @@ class Tree:
         ]
 
     @cached_property
+    def leftward(self) -> bool:
+        """Most of its words read from right to left, so its rows do."""
+        texts = [words for one in self.worded if has_letters(words := one.text or one.label)]
+        return 2 * sum(map(reads_leftward, texts)) > len(texts)
+
+    @cached_property
     def controls(self) -> list[Element]:
         return [one for one in self.elements if self.is_control(one) and one.rect.area]
 
@@ -86,7 +92,7 @@ class Tree:
         """A quick first sieve: all that might hold the phrase."""
         pairs = list(zip(self.worded, self._spellings, strict=True))
         for clue in fold(phrase).replace("'", " ").split()[:4]:
-            pairs = [pair for pair in pairs if clue in pair[1]]
+            pairs = [pair for pair in pairs if clue.lstrip("-") in pair[1]]
         return [one for one, _ in pairs]
 
     def lineage(self, element: Element) -> Iterator[Element]:
