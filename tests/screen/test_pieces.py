@@ -136,6 +136,22 @@ def test_a_table_cell_is_named_by_its_column_and_its_row():
     assert not holds("Cost in the Limes row should not be $6", source)
 
 
+@both
+def test_a_phones_table_is_told_by_its_columns(phone):
+    lines = [("Fruit", "Stock", "Cost"), ("Figs", "4", "$3"), ("Dates", "7", "$6")]
+    source = phone(*(row(*map(text, line)) for line in lines))
+    assert holds("Cost in the Dates row should be $6", source)
+    assert not holds("Cost in the Figs row should be $6", source)
+
+
+@both
+def test_a_field_is_named_by_its_column_and_its_row(phone):
+    rows = (row(text(name), field("1"), text("$3")) for name in ("Figs", "Dates"))
+    source = phone(row(text("Fruit"), text("Stock"), text("Cost")), *rows)
+    assert point("Type 2 into Stock in the Dates row", source)[1] == 125
+    assert why("Type 2 into Stock in the Limes row", source) is Why.UNSUITABLE
+
+
 def test_the_button_beats_a_card_that_starts_with_its_words():
     card = group(label="Chat\nAsk us anything", clickable=True)
     assert point("Tap the Chat button", android(card, button("Chat"))) == (200, 75)
@@ -217,3 +233,23 @@ def test_a_page_after_its_scrim_is_over_a_page_that_sorts_later(scrim):
     front, back = ("Pay", "Browse") if scrim else ("Browse", "Pay")
     assert why(f"Tap {front}", source) is None
     assert why(f"Tap {back}", source) is Why.COVERED
+
+
+def in_a_line(phone, *pieces):
+    return phone(row(*pieces, box=(0, 0, 30 * len(pieces), 30)))
+
+
+@both
+@pytest.mark.parametrize("pieces", [("−", "$19"), ("-", "$", "19"), ("-$", "19"), ("− $19",)])
+def test_a_minus_that_is_drawn_apart_belongs_to_its_number(phone, pieces):
+    source = in_a_line(phone, *map(text, pieces))
+    assert not holds('I should see "$19"', source)
+    assert not holds("I should see 19", source)
+    assert holds('I should see "-$19"', source)
+
+
+@both
+def test_a_stepper_or_a_range_has_no_minus(phone):
+    assert holds('I should see "19"', in_a_line(phone, button("−"), text("19"), button("+")))
+    assert holds('I should see "$19"', in_a_line(phone, *map(text, ("$5", "-", "$19"))))
+    assert holds('I should see "$19"', phone(text("Tea - $19")))

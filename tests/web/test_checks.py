@@ -23,11 +23,24 @@ CHECKS = [
         "<table width=300 style='text-align:left'><tr><th>Qty<th>Price<tr><td>⟦3|4⟧<td>$5</table>",
         "Qty should be 3",
     ),
+    case(
+        "a cell by its column and row",
+        "<table width=100%><tr><th>Item<th>Qty<th>Price"
+        "<tr><td>Milk<td>1<td>$3<tr><td>Eggs<td>3<td>$⟦3|4⟧</table>",
+        "Price in the Eggs row should be $3",
+    ),
     case("a struck price", total("<s>$⟦9|5⟧</s> $⟦5|9⟧"), "Total should be $5"),
     case(
         "a transparent overlay",
         GO + "<div ⟦hidden|⟧ style='position:fixed;inset:0'></div>",
         'I should see "Go"; Tap Go',
+        "BLOCKER_ENCOUNTERED",
+    ),
+    case(
+        "under its own child",
+        "<p>Order<div style='position:relative'>Paid"
+        "<div style='position:absolute;inset:0;background:⟦#0002|#fff⟧'></div></div>",
+        'I should see "Paid"',
         "BLOCKER_ENCOUNTERED",
     ),
     case("words after a label", "<p>Plan ⟦<b>|⟧Gold", 'Plan should be "Gold"', MISSING),

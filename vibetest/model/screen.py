@@ -92,6 +92,8 @@ class Element(Struct, frozen=True, gc=False):
     """Among its siblings, higher ones are drawn later. 0 where the tree doesn't say."""
     may_be_hint: bool = False
     """The tree doesn't tell hints from values, so this field's text could be either."""
+    column: tuple[int, int] | None = None
+    """The left and right edges of the table cell that it is in, where the platform can tell."""
 
 
 class Screen(Struct, frozen=True, dict=True):

@@ -14,6 +14,7 @@ from vibetest.screen.results import Found, Purpose, Refusal, Why
 from vibetest.screen.selection import by_control, candidates, choose, labelled, reading_on
 from vibetest.screen.sight import aim, shows, sight
 from vibetest.screen.states import is_selected
+from vibetest.screen.tables import in_cell
 from vibetest.screen.tree import INPUTS, TOGGLES, Tree, tree_of
 from vibetest.screen.watching import open_scrollers
 
@@ -38,6 +39,9 @@ def locate(target: Target | None, screen: Screen, purpose: Purpose) -> Found | R
 def select(tree: Tree, target: Target, purpose: Purpose) -> Match | Refusal:
     matches = candidates(tree, target)
     if matches and purpose in _NOUNS:
+        cell = [one for one in in_cell(tree, target) if _kinds(tree, purpose)[0](one)]
+        if len(cell) == 1:
+            return Match(cell[0], cell[0])
         suited = next(
             filter(None, (labelled(tree, matches, kind) for kind in _kinds(tree, purpose))), []
         )

@@ -127,6 +127,32 @@ def whole_amount(tree: Tree, source: Element) -> str:
     return text
 
 
+def sign_before(tree: Tree, figure: Element) -> str:
+    """A minus that is a text of its own: not a stepper's button, nor the dash of a range."""
+    sign = _just_before(tree, figure)
+    if sign is None or tree.control_of(sign) is not tree.control_of(figure):
+        return ""
+    words = plain(words_of(tree, sign))
+    if not re.fullmatch(r"-[^\w\s]?|[^\w\s]-?", words):
+        return ""
+    if "-" not in words:
+        return sign_before(tree, sign)  # It may stand before the currency.
+    start = _just_before(tree, sign)
+    return "" if start and has_digits(words_of(tree, start)) else "-"
+
+
+def _just_before(tree: Tree, text: Element) -> Element | None:
+    near = [
+        one
+        for one in tree.level_with(text.rect.top, text.rect.bottom)
+        if (one.text or one.label)
+        and one.visible == text.visible
+        and is_right_of(text.rect, one.rect)
+        and 2 * gaps(text.rect, one.rect)[0] < text.rect.height
+    ]
+    return max(near, key=lambda one: one.rect.right, default=None)
+
+
 def _is_set_close(text: Element, more: Element) -> bool:
     """Cells of a table touch as well, but are wider than their words."""
     is_snug = text.rect.width < 0.6 * text.rect.height * (len(text.text or text.label) + 1)

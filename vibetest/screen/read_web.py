@@ -35,6 +35,7 @@ class Node(Struct, frozen=True, omit_defaults=True):
     scrolls: tuple[Direction, ...] = ()
     options: tuple[str, ...] = ()
     covered_by: int | None = None
+    column: tuple[int, int] | None = None
 
 
 class Page(Struct, frozen=True, omit_defaults=True):

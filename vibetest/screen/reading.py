@@ -6,8 +6,8 @@ from enum import IntEnum
 from msgspec import Struct
 
 from vibetest.model.screen import Element, Screen
-from vibetest.model.targets import Relation, Role, Target
-from vibetest.screen.geometry import gaps, same_column, same_row
+from vibetest.model.targets import Role, Target
+from vibetest.screen.geometry import gaps, same_row
 from vibetest.screen.labels import controls_for, is_aside, words_of
 from vibetest.screen.matching import Match
 from vibetest.screen.neighbours import is_a_value, text_beside, value_near, whole_amount
@@ -15,6 +15,7 @@ from vibetest.screen.refusals import ambiguous, called, missing, out_of_sight, r
 from vibetest.screen.results import Refusal, Why
 from vibetest.screen.selection import by_sight, candidates, narrowed, reading_on
 from vibetest.screen.sight import sight
+from vibetest.screen.tables import in_cell
 from vibetest.screen.tree import INPUTS, Tree, drawn_inside, tree_of
 from vibetest.screen.words import (
     Fit,
@@ -85,7 +86,7 @@ def read_value(tree: Tree, target: Target) -> Reading | Refusal:
             return ambiguous(tree, target, [one.element for one in matches])
     best = narrowed(tree, target, matches, rank)
     if isinstance(best, Refusal):
-        return _cell(tree, target, matches) or best
+        return _cell(tree, target) or best
     best = best if sight(tree, best[0].element).in_play else best[:1]
     values = {reading.source.index: reading for reading in map(read, best) if reading}
     label = best[0].element
@@ -96,23 +97,16 @@ def read_value(tree: Tree, target: Target) -> Reading | Refusal:
     return out_of_sight(tree, target, label) or _no_value(tree, target, label)
 
 
-def _cell(tree: Tree, target: Target, matches: list[Match]) -> Reading | Refusal | None:
-    """`Price in the Eggs row`: where a table's column meets that row."""
-    heads = [one.element for one in matches if one.element.kind == "th"]
-    if len(heads) != 1 or target.anchor is None or target.relation is not Relation.IN:
+def _cell(tree: Tree, target: Target) -> Reading | Refusal | None:
+    """Its one input, else all its words."""
+    parts = in_cell(tree, target)
+    inputs = [one for one in parts if one.role in INPUTS or one.checked is not None]
+    indexes = {one.index for one in parts}
+    parts = inputs or [one for one in parts if one.text and one.parent not in indexes]
+    if not parts or len(inputs) > 1:
         return None
-    rows = candidates(tree, reading_on(tree, target.anchor))
-    if len(rows) != 1:
-        return None
-    head, row = heads[0], rows[0].element.rect
-    cells = [
-        one
-        for one in tree.level_with(row.top, row.bottom)
-        if one.kind == "td" and same_row(one.rect, row) and same_column(one.rect, head.rect)
-    ]
-    if len(cells) != 1 or row.top < head.rect.bottom:
-        return None
-    return out_of_sight(tree, target, cells[0]) or _own(tree, cells[0])
+    text = " ".join(_own(tree, one).text for one in parts)
+    return out_of_sight(tree, target, parts[0]) or Reading(text, parts[0])
 
 
 def _no_value(tree: Tree, target: Target, label: Element) -> Refusal:

@@ -1,5 +1,6 @@
 """Where some words are on a screen."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -10,7 +11,7 @@ from vibetest.model.values import compare, parse_number
 from vibetest.screen.geometry import gaps, same_row
 from vibetest.screen.labels import words_of
 from vibetest.screen.matching import Match, distinct, named
-from vibetest.screen.neighbours import whole_amount
+from vibetest.screen.neighbours import sign_before, whole_amount
 from vibetest.screen.results import Refusal
 from vibetest.screen.selection import by_anchor, by_control, narrowed, with_role
 from vibetest.screen.tree import INPUTS, TOGGLES, Tree, shown_words
@@ -18,6 +19,7 @@ from vibetest.screen.words import Fit, fold, has_digits, has_words, name_form
 
 _CONTROL_ROLES = INPUTS | TOGGLES | {Role.BUTTON, Role.LINK, Role.TAB}
 _MOST_PIECES = 8
+_AMOUNT = re.compile(r"[^\w\s]?\d")
 
 
 def sightings(tree: Tree, target: Target, locale: str, *, whole: bool = False) -> list[Match]:
@@ -58,11 +60,16 @@ def _bearing(tree: Tree, target: Target, locale: str, whole: bool) -> list[Match
 
 
 def _as_drawn(tree: Tree, element: Element, phrase: str) -> tuple[str, ...]:
-    """A number that ends a text may go on in the next."""
+    """A number that ends a text may go on in the next, and its sign may be in the one before."""
     words = shown_words(tree, element)
-    if len(words) == 1 and phrase[-1].isdecimal() and fold(words[0]).endswith(phrase):
-        return (whole_amount(tree, element),)
-    return words
+    if len(words) != 1 or not has_digits(phrase):
+        return words
+    goes_on = phrase[-1].isdecimal() and fold(words[0]).endswith(phrase)
+    return (_signed(tree, element, whole_amount(tree, element) if goes_on else words[0]),)
+
+
+def _signed(tree: Tree, element: Element, words: str) -> str:
+    return sign_before(tree, element) + words if _AMOUNT.match(words) else words
 
 
 def _has_number(words: str, number: str, locale: str) -> bool:
@@ -79,7 +86,7 @@ def _across_texts(tree: Tree, phrase: str) -> Iterator[Match]:
         if (
             start
             and head.startswith(start)
-            and has_words(amount := whole_amount(tree, first), phrase)
+            and has_words(amount := _signed(tree, first, whole_amount(tree, first)), phrase)
         ):
             yield Match(first, None, Fit.WHOLE, amount)
     for first in tree.mentioning(head) if space else ():

@@ -20,6 +20,7 @@ _TRIMMINGS = re.compile(
     rf"|(?<![{_ORNAMENT}.?!])(?: \((?:optional|required)\))?(?:[{_ORNAMENT}.?!]|(?<= )>)*$"
 )
 _THIN_THOUSANDS = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_LOOSE_MINUS = re.compile(r"(?:^[-–]|(?<!\d\s)−)\s(?=[^\w\s]?\d[\d.,]*\s?[^\w\s+]?$)")
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f]"
 )
@@ -112,6 +113,7 @@ def fit(text: str, name: str, *, merged: bool) -> Fit | None:
 def has_words(text: str, phrase: str) -> bool:
     """Whether the text holds the phrase as whole words and whole numbers, in any letter case."""
     phrase = fold(phrase)
+    text = text if "- " in phrase else _LOOSE_MINUS.sub("-", text)
     text = fold(text if " " in phrase or text.isascii() else _THIN_THOUSANDS.sub(",", text))
     return any(
         not _runs_on(phrase[0], text[max(start - 2, 0) : start][::-1])

@@ -55,6 +55,14 @@ function coverAt(point, el, byTouch, ghosts) {
   });
 }
 
+// An element's own child can be painted over its text. A tint, such as a ripple, leaves it legible.
+function childOver({ point, el }) {
+  if (!el.firstElementChild) return undefined;
+  const stack = stackAt(point);
+  const above = stack.slice(0, Math.max(stack.indexOf(el), 0));
+  return above.find((hit) => within(hit, el) && paintAt(hit, point, el) > 0.9);
+}
+
 // Whether text is the very colour of the plain surface behind it.
 function blendsIn({ line, el }) {
   const { webkitTextFillColor: ink, textShadow, webkitTextStrokeWidth } = getComputedStyle(el);
@@ -126,7 +134,8 @@ function markCovers(nodes, nodeOf, ghosts) {
         node.covers = [...new Set(covers.filter(Boolean))];
       } else if (aim && !node.scrolls?.length && (node.role !== "group" || node.clickable)) {
         const byTouch = node.clickable && node.enabled && node.role !== "field";
-        node.cover = nearest(coverAt(aim.point, aim.el, byTouch, ghosts));
+        const cover = coverAt(aim.point, aim.el, byTouch, ghosts);
+        node.cover = nearest(cover ?? (node.lines?.length ? childOver(aim) : undefined));
         if (node.lines?.length && !node.cover && node.lines.every(blendsIn)) node.drawn = false;
       }
     }

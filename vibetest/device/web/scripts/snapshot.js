@@ -57,6 +57,13 @@ function textKindOf(node) {
   return term ?? (node.lines && "#text");
 }
 
+// The sides of its table cell. Words that are aligned differently needn't lie under one another.
+function columnOf(el, origin) {
+  const cell = el.closest("td, th, [role=cell], [role=gridcell], [role=columnheader]");
+  const box = cell && boxOf(cell);
+  return box && [box[0], box[2]].map((edge) => Math.round(edge - origin[0]));
+}
+
 function written(node, indexOf, origin) {
   const subject = node.subject ?? node.el;
   const fields = {
@@ -74,6 +81,7 @@ function written(node, indexOf, origin) {
     masked: node.masked,
     scrolls: node.scrolls?.length && node.scrolls,
     options: node.options,
+    column: columnOf(node.el, origin),
   };
   return {
     parent: indexOf.get(node.parent),
