@@ -412,3 +412,33 @@ def test_an_option_is_chosen_under_the_title_of_its_radio_buttons(bench, title, 
 def test_a_missing_switch_may_be_the_phones_own_setting(bench, name, advised):
     assert bench.play(App(text("Title")), f"Turn on {name}" + SEEN) == ["ELEMENT_NOT_FOUND"]
     assert ("phone's own setting" in bench.verdict.failures[0].message) == advised
+
+
+class Sizes(App):
+    """A drop-down that shows `before`, and `after` once an option is tapped."""
+
+    def __init__(self, before, after):
+        super().__init__()
+        self.value, self.after, self.open = before, after, False
+
+    def draw(self):
+        options = map(button, ("Large", "Extra Large") if self.open else ())
+        return [text("Title"), trees.picker(self.value, label="Size"), *options]
+
+    def tapped(self, name):
+        self.value, self.open = self.after if self.open else self.value, not self.open
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "failures", "unverified"),
+    [
+        ("Choose", "Large", [], False),
+        ("Choose", "Choose", ["INPUT_NOT_ACCEPTED"], False),
+        ("Choose", "Extra Large", ["INPUT_NOT_ACCEPTED"], False),
+        ("Choose", "L", [], True),
+        ("", "", [], True),
+    ],
+)
+def test_a_drop_downs_choice_is_read_back(bench, before, after, failures, unverified):
+    assert bench.play(Sizes(before, after), 'Select "Large" from Size' + SEEN) == failures
+    assert ("unverified" in bench.notes) == unverified

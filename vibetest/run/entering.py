@@ -16,7 +16,16 @@ from vibetest.run.reach import reach
 from vibetest.run.readback import Entry
 from vibetest.run.snapshot import Snapshot
 from vibetest.run.touching import touch
-from vibetest.screen import Found, Purpose, Why, code_boxes, locate, reads_back, same_element
+from vibetest.screen import (
+    Choice,
+    Found,
+    Purpose,
+    Why,
+    code_boxes,
+    locate,
+    reads_back,
+    same_element,
+)
 
 _MOST_LOOKS_AGAIN = 3
 
@@ -66,9 +75,12 @@ def pick(run: Context, step: steps.Pick) -> Done:
     opened = locate(None, run.watcher.settled().screen, Purpose.CHOOSE)
     if isinstance(opened, Found) and _takes_a_value(opened.element) and _is_new(opened, view):
         return _choose(run, None, step.option)
-    view, found = reach(run, option, Purpose.TOUCH, since=view)
-    run.act(Touch(found.point), view)
-    return Done((view,), found.rect)
+    menu, chosen = reach(run, option, Purpose.TOUCH, since=view)
+    run.act(Touch(chosen.point), menu)
+    choice = Choice(step, found.element, view.screen, chosen.element, menu.screen)
+    name = str(step.target or "The picker")
+    run.readback.entries.append(Entry(name, found.element, step.option, choice.read, run.step))
+    return Done((menu,), chosen.rect)
 
 
 def _heads_its_choices(screen: Screen, name: Target, choice: Target) -> bool:

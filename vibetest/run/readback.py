@@ -64,7 +64,9 @@ class ReadBack:
             unknown = [entry for entry, took, _ in readings if took is None]
             if not wrong and (not unknown or self._watcher.steady or overdue):
                 for entry in unknown:
-                    self._reporter.note(f"{entry.name} is unverified: it is masked or has gone.")
+                    self._reporter.note(
+                        f"{entry.name} is unverified: it is masked, gone or shows no value."
+                    )
                 return
 
 

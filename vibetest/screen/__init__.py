@@ -1,5 +1,6 @@
 """Android, iOS and web trees as one `Screen`: locate a target, judge a check. Pure."""
 
+from vibetest.screen.choices import Choice
 from vibetest.screen.fields import code_boxes, reads_back, same_element
 from vibetest.screen.judging import judge
 from vibetest.screen.locating import locate
@@ -12,6 +13,7 @@ from vibetest.screen.watching import fingerprint, scrollers, spinners
 from vibetest.screen.words import has_words
 
 __all__ = [
+    "Choice",
     "Entry",
     "Found",
     "Judgement",
