@@ -1,13 +1,16 @@
 """A scenario made ready to run: one row of its examples, with its flows written out."""
 
+import re
 from enum import StrEnum
 
 from msgspec import Struct
 
 from vibetest.model.faults import Place
-from vibetest.model.placeholders import fill
+from vibetest.model.placeholders import fill, name_key
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import Step
+
+_QUOTED_OR_ALONE = re.compile(r""""[^"]*"|“[^”]*”|(?<!\w)'[^']*'|(?<!\S)<([^<>]+)>(?![^\s.,])""")
 
 
 class Phase(StrEnum):
@@ -39,7 +42,12 @@ class PlannedStep(Struct, frozen=True):
         return fill(self.step, self.known(late or {}))
 
     def text(self, late: dict[str, str] | None = None) -> str:
-        return fill(self.line, self.known(late or {}))
+        """The line with its values in. An empty one that stands alone shows as `""`."""
+        values = self.known(late or {})
+        line = _QUOTED_OR_ALONE.sub(
+            lambda part: '""' if values.get(name_key(part[1] or "")) == "" else part[0], self.line
+        )
+        return fill(line, values)
 
     def runs_on(self, platform: Platform) -> bool:
         return not self.platforms or platform in self.platforms
