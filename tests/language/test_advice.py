@@ -26,7 +26,6 @@ def offered(advice):
         ('Tap "Milk" delete button', 'Tap "delete" next to "Milk"'),
         ('Mark "Paid" as checked', 'Tick "Paid"'),
         ('Then it should show "Sent"', 'I should see "Sent"'),
-        ("Activate the Sync switch", "Turn on the Sync switch"),
         ("Use dark mode", "Switch the device to dark mode"),
         ("Dismiss the dialog", "Dismiss the system dialog"),
         ('Choose currency "EUR"', 'Select "EUR" from currency'),

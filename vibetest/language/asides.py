@@ -6,8 +6,10 @@ from vibetest.language.tokens import Token
 from vibetest.language.words import guards
 
 _MOST_PLACE_WORDS = 8
+_EDGES = ("the top of the", "the bottom of the")
 _SHOWS_OR_ENTERS = frozenset(
     {"see", "show", "display", "type", "enter", "input", "write", "tap", "click", "press", "select"}
+    | {"find", "reveal"}
 )
 
 
@@ -41,7 +43,8 @@ def is_place(words: list[Token]) -> bool:
     )
     narrows = (named and last in guard.containers) or (quoted and last in guard.overlays)
     any_list = not named and [word.key for word in words[:3]] == ["the", "list", "of"]
-    return any_list or (last in guard.places and not narrows)
+    edge = not named and " ".join(word.key for word in words[:4]) in _EDGES
+    return any_list or edge or (last in guard.places and not narrows)
 
 
 def check_place(words: list[Token]) -> None:

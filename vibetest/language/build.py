@@ -17,6 +17,7 @@ from vibetest.model import steps as s
 from vibetest.model.targets import Target
 
 MOST_CLAUSE_TOKENS = 48
+_PASSIVES = frozenset({"_TAPPED", "_RESTARTED", "_ROTATED", "_SENT"})
 
 
 class Built(Struct):
@@ -71,11 +72,20 @@ def _build(clause: Clause) -> Built:
     checks = isinstance(steps[0], c.Check)
     if not checks and ("VERIFY" in clause or "able" in clause.said("SUBJECT")):
         raise Misfit
+    if not _PASSIVES.isdisjoint(clause.parts):
+        _check_passive(clause)
     for extra in clause.reading.extras:
         steps = apply_tail(clause, extra, steps, checks)
     clause.mark_keywords()
     purpose = clause.has_tail("purpose")
     return Built(steps, clause.spans, None if purpose else last_target(steps) or clause.previous)
+
+
+def _check_passive(clause: Clause) -> None:
+    """`When "Save" is tapped` tells of an action. After any other keyword it could be a check."""
+    hedged = {"MODAL", "NOT", "NEVER", "_STILL"} & clause.parts.keys()
+    if clause.keyword != "when" or hedged or clause.said("BE") != "is":
+        raise Misfit
 
 
 def _check_persona(clause: Clause) -> None:

@@ -26,7 +26,7 @@ _MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"
 _NOISE = frozenset({"SUBJECT", "PERSONA", "_ADVERB", "_NEXT"})
 _MARKED_BY_RULES = grammar.SLOTS - {"PERSONA"} | {"QUOTE", *grammar.NUMBERS}
 _MAY_GO_ON_A_NAME = frozenset({"VISIBLE", "STATE", "NOT", "NEVER", "_STILL"})
-_FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_A_LINE"})
+_FILLERS = frozenset({"_SOME_TEXT", "_AN_OPTION", "_A_LINE", "_A_TEXT"})
 
 
 def rule(builder: B) -> B:

@@ -31,9 +31,12 @@ def each_is_closed(pieces: list[list[Token]]) -> bool:
     roles = synonyms()["ROLE"]
     if not all(pieces):
         return False
-    last = pieces[-1][-1].text
+    last, closers = pieces[-1][-1].text, guards().shown_as
     return ((last,) in roles and last.endswith("s")) or all(
-        any(word.inset for word in piece) or (piece[-1].text,) in roles for piece in pieces
+        any(word.inset for word in piece)
+        or (piece[-1].text,) in roles
+        or (len(piece) > 1 and piece[-1].text in closers)
+        for piece in pieces
     )
 
 

@@ -12,6 +12,8 @@ _MOST_LOWER_CASE_WORDS = 4
 _MARKS = frozenset(",;>.")
 _ENDS_A_NAME = frozenset({"popup", "dialog", "tab", "option", "row", "screen", "header", "item"})
 _PLACING = frozenset({"in", "on", "from", "inside"})
+_DANGLING = frozenset({"in", "from", "of", "into", "at"})
+_OVER_OR_UNDER = frozenset({"above", "below", "under", "beneath", "beside", "near", "behind"})
 _DASHES = frozenset("-–—")
 _OBJECTS = frozenset({"a", "an", "all", "me", "my", "your"})
 """After a verb, these make a label: add a note, delete all."""
@@ -124,7 +126,10 @@ def _runs_on(words: list[Token], index: int, use: Use) -> bool:
     if word in _CHOICES:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
     if not rest:
-        return False
+        dangles = word in _DANGLING and index > 0 and words[index - 1].key not in verb_forms()
+        return dangles and is_prose(words[0])
+    if word in _OVER_OR_UNDER and index:
+        return use is Use.ABSENT
     if word in guard.controls or word in _ENDS_A_NAME:
         return rest[0].text in guard.prepositions
     if word in _PLACING and index:
@@ -159,6 +164,8 @@ def _check_description(text: str, words: list[Token], use: Use, has_role: bool) 
     orders = first in guard.verbs and len(words) > 1 and (has_role or use is Use.TOUCH)
     if orders and keys.isdisjoint(guard.prepositions) and words[1].text in _OBJECTS:
         return
+    if orders and words[1].text == "with" and len(words) > 2 and is_capitalised(words[2]):
+        return  # login with Apple
     unnamed = not keys.isdisjoint(("a", "an", "the")) or (
         first in guard.prepositions and len(words) > 1
     )

@@ -59,7 +59,9 @@ class Phrase:
                 return words[0].text in guards().controls and (
                     words[0].text == "button" or not self.article
                 )
-            return not capital and bool(self.article or "ROLE" in self.parts)
+            shown = ("screen", "page") if self.use.expected else ("text",)
+            introduced = self.article or words[0].text in shown or "ROLE" in self.parts
+            return not capital and bool(introduced)
         if self.tells_sort(words):
             return True
         if "ROLE" in self.parts:
@@ -74,7 +76,8 @@ class Phrase:
             return not is_prose(self.name[0])
         if self.use is Use.SUBJECT and words[0].text in ("text", "value"):
             return bool(self.article)
-        introduced = self.article or self.use is Use.ANCHOR
+        a_text = words[0].text == "text" and self.name[0].key not in guards().verbs
+        introduced = self.article or self.use is Use.ANCHOR or (a_text and self.use is Use.TOUCH)
         if not introduced and not (self.use.expected and words[-1].key in guards().shown_as):
             return False
         return not (capital or is_prose(self.name[0]) or self.name[0].kind == NUMBER)
@@ -106,7 +109,8 @@ class Phrase:
         guard, words = guards(), self.run("WORDS")
         for word in words:
             opens_line = word is self.words[0] and self.use.expected
-            if word.inset or not (word.text.islower() or opens_line) or word.key in ("a", "an"):
+            plain = word.text.islower() or opens_line or word.key in guard.overlays
+            if word.inset or not plain or word.key in ("a", "an"):
                 raise Misfit
             if word.key in guard.prepositions or word.key in guard.vague or word.key == "the":
                 raise Misfit

@@ -66,12 +66,13 @@ def _flatten(tree: Tree[Token], cost: int = 0) -> Reading:
     for child in tree.children:
         if isinstance(child, Token):
             sequence.append(child.value)
-        elif child.data in ("setting", "extra"):
+        elif child.data in ("setting", "repeat", "extra"):
             extras.append(_flatten(child))
         else:
             inner = _flatten(child)
             rule = inner.rule
             sequence += inner.sequence
+            extras += inner.extras
     parts: dict[str, list[Part]] = {}
     for part in sequence:
         parts.setdefault(part.terminal, []).append(part)

@@ -11,7 +11,7 @@ from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
 from vibetest.language.targets import inside
 from vibetest.language.tokens import Token
-from vibetest.language.words import synonyms
+from vibetest.language.words import guards, synonyms
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.platforms import Platform
@@ -71,7 +71,7 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
     if is_capitalised(words[0]) or (last.key, words[0].key) in _INSEPARABLE:
         raise Misfit
     closed = (last.text,) in synonyms()["ROLE"]
-    if extra.rule == "purpose" and not closed and _ends_a_label(words):
+    if extra.rule == "purpose" and not closed and _ends_a_label(last, words):
         raise Misfit
     if words[0].key == "once" and not (closed or checks):
         raise Misfit
@@ -94,11 +94,11 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
         raise Ambiguous("This could be a platform or part of the name.", words[0].start, advice)
 
 
-def _ends_a_label(purpose: list[Token]) -> bool:
-    """`Tap Go to sign in button`: the role closes the whole name."""
-    return purpose[-1].key in ("button", "link", "option") and all(
-        word.key != "the" for word in purpose
-    )
+def _ends_a_label(last: Token, purpose: list[Token]) -> bool:
+    """`Tap Back to search`, or `Tap Go to sign in button`, where the role closes the whole name."""
+    guard, keys = guards(), [word.key for word in purpose]
+    leads_there = last.key in guard.leads and keys[1] in guard.destinations
+    return "the" not in keys and (leads_there or keys[-1] in ("button", "link", "option"))
 
 
 def _check_dropped(tail: Clause, checks: bool) -> None:

@@ -11,7 +11,7 @@ WORD, QUOTED, NUMBER, QUOTED_NUMBER, FILLED = "<word>", "<text>", "<n>", "<text 
 
 _LEAD_IN = re.compile(
     r"""(?:\s+
-    | [-*+•–—>](?=\s) | \[[ x]?\] | //\s*[#*]? | \(?\d+(?:\.\d+)*[.)](?!\d) | \(?[a-z]\)
+    | [-*+•–—>✅☐☑✓✔](?=\s) | \[[ x]?\] | //\s*[#*]? | \(?\d+(?:\.\d+)*[.)](?!\d) | \(?[a-z]\)
     | [a-z]\.(?=\s) | step\s\d+\s?[:.)-] | (?:action|expected(?:\sresults?)?):
     | (?:\*\*)?(?P<keyword>given(?!\sname)|when|then|and|but)\b
       (?:\sthat(?=\s(?:the|i|user)\s))?(?:\*\*)?\s*?[:,]?(?!\s*:)
@@ -88,6 +88,8 @@ def _token(match: re.Match[str]) -> Token:
     emphasis = group == "emphasis"
     if emphasis and len(inner) > 1 and inner[0] in "\"“'‘`" and inner[-1] in "\"”'’`":
         inner, inset, emphasis = inner[1:-1], inset + 1, False
+    elif word[0] == "[" and inner.startswith("**") and inner.endswith("**") and inner.strip("*"):
+        inner, inset = inner[2:-2], inset + 2
     if group == "double" and "\\" in inner:
         inner = _ESCAPE.sub(lambda run: "\\" * (len(run[1]) // 2) + run[2], inner)
     numeric = _NUMBER.fullmatch(inner) or (inner[:1] == "<" and PLACEHOLDER.fullmatch(inner))

@@ -36,6 +36,8 @@ def is_amount(text: str, words: list[Token]) -> bool:
 def is_introduced(words: list[Token]) -> bool:
     """A quoted text after words that only say what sort it is: `the country "Peru"`."""
     *lead, sort, value = words
+    if lead and is_prose(lead[-1]) and lead[-1].text in guards().data:
+        lead.pop()  # the email address "…"
     such_a = not lead or tuple(word.key for word in lead) in {*synonyms()["SUCH_A"], ("the",)}
     return bool(value.inset) and such_a and sort.text in sorts_of_thing()
 

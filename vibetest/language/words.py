@@ -63,6 +63,9 @@ class Guards(Struct, frozen=True):
     unnaming: frozenset[str]
     lone_places: frozenset[str]
     attributes: frozenset[str]
+    parts: frozenset[str]
+    leads: frozenset[str]
+    destinations: frozenset[str]
     verbs: frozenset[str]
 
 

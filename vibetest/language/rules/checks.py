@@ -35,6 +35,10 @@ def state(clause: Clause) -> list[Step]:
         said = clause.run("STATE")[0]
         if said.inset and not (one.target.role in _STATEFUL and said.text.islower()):
             raise Misfit
+        arranged = clause.keyword == "given" and not {"MODAL", "VERIFY", "_SEE"} & set(clause.parts)
+        if arranged and not (one.target.role or one.target.quoted):
+            advice = "To arrange it, write the steps. To check it, write should."
+            raise clause.unclear("This could arrange a state or check it.", "TARGET", advice)
         if word != "on":
             check_not_text(clause, "STATE", one.target)
         if word == "empty":

@@ -6,7 +6,7 @@ from vibetest.language.names import Use, check_name, is_capitalised, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import check_field
 from vibetest.language.tokens import written
-from vibetest.language.words import guards, synonyms
+from vibetest.language.words import guards, sorts_of_thing, synonyms
 from vibetest.model import steps as s
 from vibetest.model.targets import Role, Target
 
@@ -47,6 +47,26 @@ def type_literal(clause: Clause) -> list[s.Step]:
                 raise Misfit
         steps.append(s.Type(clause.typed(index=index), clause.target(Use.FIELD, index=index)))
     return steps
+
+
+@rule
+def type_amount(clause: Clause) -> list[s.Step]:
+    """`Enter a deposit of 500`, but not `Enter the last digits of 4242`."""
+    field = clause.run("TARGET")
+    if not all(map(is_prose, field)) or any(word.key in guards().parts for word in field):
+        raise Misfit
+    if not values.is_amount(clause.text, clause.run("VALUE")):
+        raise Misfit
+    return type_literal(clause)
+
+
+@rule
+def put(clause: Clause) -> list[s.Step]:
+    """`Put "Milk" in the Note field` types, but `Put "Milk" in Cart` does not."""
+    if clause.target(Use.SUBJECT).role is not Role.FIELD:
+        raise Misfit
+    clause.spans.clear()
+    return type_literal(clause)
 
 
 @rule
@@ -142,9 +162,13 @@ def _option(clause: Clause) -> str:
     words = clause.entered()
     if words[0].text == "the" and len(words) > 1 and not is_prose(words[1]):
         words = words[1:]
+    if len(words) == 2 and words[0].inset and words[1].text in sorts_of_thing():
+        words = words[:1]
     clause.mark(words, "value")
     if values.is_literal(words):
         return words[0].text
+    if is_prose(words[0]) and clause.said("TARGET").removeprefix("the ") in ("", "list"):
+        raise Misfit
     if words[0].key in guards().verbs and "TARGET" in clause and is_prose(clause.run("TARGET")[0]):
         raise Misfit
     trailing = [one for one in clause.parts.get("_AN_OPTION", ()) if one.start > 1]

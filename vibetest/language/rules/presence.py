@@ -13,11 +13,15 @@ from vibetest.model.steps import Step
 from vibetest.model.targets import Relation, Role, Target
 
 
+def _has_plural(named: Named) -> bool:
+    return any(word.key.endswith("s") for word in named.name[1:3])
+
+
 def _sighting(clause: Clause, named: Named, absent: bool) -> Step:
     target = named.target
     if not target.quoted and len(named.name) > 1:
         first, second = named.name[:2]
-        if first.kind == NUMBER and is_prose(second) and second.key.endswith("s"):
+        if first.kind == NUMBER and is_prose(second) and _has_plural(named):
             raise needs_quotes(clause.text, named.name, "This could be a text or a count.")
         if first.key == "no" and "_SEE" not in clause:
             raise needs_quotes(clause.text, named.name, "This could be a text or its absence.")
@@ -51,6 +55,14 @@ def see(clause: Clause) -> list[Step]:
         if "_SEE" in clause or "_SHOWS" in clause:
             check_sought(clause, named)
     return [_sighting(clause, named, absent) for named in found]
+
+
+@rule
+def see_text(clause: Clause) -> list[Step]:
+    """`I should find "Paid"` and `I see the message as "Paid"`: only quotes make these clear."""
+    if not any(word.inset for word in clause.run("TARGET")):
+        raise Misfit
+    return see(clause)
 
 
 @rule

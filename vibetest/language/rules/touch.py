@@ -25,6 +25,10 @@ def tap(clause: Clause) -> list[s.Step]:
         raise clause.unclear(f"No step can press the {name.split()[0]} button.", "TARGET", advice)
     if verb.endswith(" to") and not (found[0].noun or found[0].target.quoted):
         raise Misfit
+    unnamed = name in sorts_of_thing() and not (found[0].noun or found[0].target.quoted)
+    if unnamed and clause.words[-1].text == "list":
+        advice = "Write its words as the screen shows them, or count rows: Tap the first row."
+        raise Ambiguous(f"This doesn't say which {name}.", clause.run("TARGET")[0].start, advice)
     if verb.startswith(("select", "choose", "pick")) and found[0].name:
         _check_choice(clause, found[0])
     return [s.Tap(one.target) for one in found]
@@ -39,12 +43,28 @@ def _check_choice(clause: Clause, named: Named) -> None:
         choice, picker = name, before.text if before.key in guard.attributes else ""
     elif first.key in guard.verbs - guard.data:
         return
-    elif is_prose(first) and not (named.noun or sorts_of_thing().isdisjoint(name.split())):
+    elif is_prose(first) and _is_a_sort(named):
         advice = 'Name the choice: Select "Norway" from Country.'
         raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
     if picker:
         advice = f"If so: `Select {quote(choice)} from {picker}`. If not: `Tap {quote(name)}`."
         raise Ambiguous(f"“{picker}” may be a picker to open first.", first.start, advice)
+
+
+def _is_a_sort(named: Named) -> bool:
+    """`the country`, `the team members`, `the day from the day picker`."""
+    words = named.target.name.split()
+    several = named.article and len(words) > 1 and re.search("[^su]s$", words[-1])
+    sort = several or not sorts_of_thing().isdisjoint(words)
+    return "from" in words or bool(sort and not named.noun)
+
+
+@rule
+def tapped(clause: Clause) -> s.Step:
+    named = clause.named(Use.TOUCH)
+    if not (named.target.quoted or named.target.role):
+        raise Misfit
+    return s.Tap(named.target)
 
 
 @rule

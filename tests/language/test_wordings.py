@@ -1,0 +1,74 @@
+"""Other people's wordings, each beside the plain line that it means or that it must not become."""
+
+import pytest
+
+from vibetest.language import parse_line, reading
+
+
+def readings(text):
+    line = parse_line(text)
+    assert line.error is None
+    return [reading(step) for step in line.steps]
+
+
+@pytest.mark.parametrize(
+    ("wording", "plain"),
+    [
+        ('Tap once on "Pay"', "Tap Pay"),
+        ("Tap 3 times on Logo", "Tap Logo, tap Logo, tap Logo"),
+        ('Tap long on "Milk"', "Long press Milk"),
+        ("When the Pay button is clicked", "Tap Pay"),
+        ("Click [**Pay**]", "Tap Pay"),
+        ("☐ Tap Pay", "Tap Pay"),
+        ("Tap the Keep button of the dialog", "Tap Keep"),
+        ("Tap Invoices folder", "Tap Invoices"),
+        ("Tap Terms text", "Tap Terms"),
+        ("Tap Back to search", 'Tap "Back to search"'),
+        ("Tap Back to search the list", "Tap Back"),
+        ("Tap login with Apple", 'Tap "login with Apple"'),
+        ('Scroll down the page to find "Fees"', "Scroll down to Fees"),
+        ("Scroll slightly down", "Scroll down"),
+        ("Swipe fast left", "Swipe left"),
+        ("Enter a deposit of 500", "Type 500 into deposit"),
+        ('Put "Ann" in the Name field', "Type Ann into Name"),
+        ('Enter the email address "a@b.example" in Login', "Type a@b.example into Login"),
+        ('Select "Red" colour from Paint', "Select Red from Paint"),
+        ("Activate the Sync switch", "Turn on Sync"),
+        ("Mark the Terms checkbox as checked", "Tick Terms"),
+        ("When the app is relaunched", "Restart the app"),
+        ("When the phone is turned to landscape", "Rotate to landscape"),
+        ('I should not find "Fees"', 'I should not see "Fees"'),
+        ('I am unable to see "Fees"', 'I should not see "Fees"'),
+        ('I see the error message as "Too low"', 'I should see "Too low"'),
+        ("I see Receipt text and Done button", 'I should see "Receipt" and "Done"'),
+        ("Pay should be in a disabled state", "Pay should be disabled"),
+    ],
+)
+def test_a_wording_means_what_its_plain_line_means(wording, plain):
+    assert readings(wording) == readings(plain)
+
+
+@pytest.mark.parametrize(
+    ("refused", "control"),
+    [
+        ('Then "Pay" is tapped', 'When "Pay" is tapped'),
+        ('When "Pay" is not tapped', 'When "Pay" is tapped'),
+        ("Then the app is restarted", "When the app is restarted"),
+        ("Given backup is enabled", "Given backup should be enabled"),
+        ("Enter the last digits of 4242", "Enter the amount of 4242"),
+        ('Put "Milk" in Cart', 'Put "Milk" in the Cart field'),
+        ('Tap Search to find "Milk"', "Tap Search to find a shop"),
+        ("Tap photo in list", "Tap Photo in list"),
+        ("Select the delivery days", "Select the Delivery days"),
+        ("Select your plan from dropdown", "Select Gold from dropdown"),
+        (
+            "I should not see Milk under Bought items today",
+            'I should not see "Milk" under "Bought"',
+        ),
+        ("I see 4 delivery options", 'I see "4 delivery options"'),
+        ("I should find Milk", 'I should find "Milk"'),
+    ],
+)
+def test_a_near_wording_is_not_guessed_at(refused, control):
+    assert parse_line(refused).error
+    assert parse_line(control).error is None
