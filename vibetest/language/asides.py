@@ -60,9 +60,9 @@ def check_place(words: list[Token]) -> None:
     check_aside([word for word in words if not (word.inset or is_capitalised(word))])
 
 
-def check_purpose(words: list[Token], *, after_to: bool) -> None:
-    """`to add a deal`, or `for adding a deal`."""
-    verbs, first = guards().verbs, words[0].text
+def check_purpose(words: list[Token], *, after_to: bool, any_case: bool) -> None:
+    """`to add a deal`, or `for adding a deal`. A capital could be more of a label."""
+    verbs, first = guards().verbs, words[0].key if any_case else words[0].text
     stem = first.removesuffix("ing")
     gerund = stem != first and not verbs.isdisjoint((stem, f"{stem}e", stem[:-1]))
     if not (first in verbs if after_to else gerund):

@@ -17,7 +17,7 @@ _OVER_OR_UNDER = frozenset({"above", "below", "under", "beneath", "beside", "nea
 _DASHES = frozenset("-–—")
 _OBJECTS = frozenset({"a", "an", "all", "me", "my", "your"})
 """After a verb, these make a label: add a note, delete all."""
-_POINTERS = frozenset({"that", "those", "there", ":"})
+_POINTERS = frozenset({"that", "those", "there"})
 _CHOICES = frozenset({"or", "/", "before", "after", "times"})
 
 
@@ -61,7 +61,7 @@ def vague(text: str, words: list[Token]) -> Unclear:
 
 def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = False) -> None:
     for index, word in enumerate(words):
-        if word.inset or not (word.text.istitle() and word.text.isalpha()):
+        if word.inset or word.text == "And" or not (word.text.istitle() and word.text.isalpha()):
             _check_word(text, words, index, use, has_role)
     count = len(words)
     if count > _MOST_PLAIN_WORDS and (
@@ -73,6 +73,8 @@ def check_name(text: str, words: list[Token], use: Use, *, has_role: bool = Fals
             _check_description(text, words, use, has_role)
         if _only_introduces(words):
             raise vague(text, words)
+    if words[0].key == ":":
+        raise vague(text, words)
     if use is Use.SUBJECT or use.expected:
         unlabelled = use.expected and not has_role and _is_no_label(text, words)
         if unlabelled or words[0].key in _POINTERS:
@@ -127,7 +129,12 @@ def _runs_on(words: list[Token], index: int, use: Use) -> bool:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
     if not rest:
         dangles = word in _DANGLING and index > 0 and words[index - 1].key not in verb_forms()
-        return dangles and is_prose(words[0])
+        trails = word in ("still", "already") and use is not Use.TOUCH
+        return trails or (dangles and is_prose(words[0]))
+    if word == "And":
+        return rest[0].text == "I"
+    if word == "without":
+        return rest[0].text.endswith("ing")
     if word in _OVER_OR_UNDER and index:
         return use is Use.ABSENT
     if word in guard.controls or word in _ENDS_A_NAME:

@@ -85,7 +85,7 @@ def _read(text: str, flows: tuple[str, ...]) -> Line:
         built = Sentence(text, keyword, flows).read(words)
     except Misfit as misfit:
         known = grammar.clauses().vocabulary
-        keywords = [word for word in stressed if word.text.lower().split()[0] in known]
+        keywords = [word for word in stressed if word.text.lower().split()[0] in known - {"?"}]
         if keywords:
             return _read(_unstressed(text, keywords[:1]), flows)
         raise (misfit if isinstance(misfit, Unclear) else NotAStep(start)) from None

@@ -19,6 +19,7 @@ from vibetest.model.targets import Target
 
 MOST_REPEATS = 100
 _DROPPED = frozenset({"place", "setting", "purpose", "remark", "manner"})
+_ANSWERS = ("ok", "yes", "no")
 _INSEPARABLE = {("try", "again"), ("show", "again"), ("next", "to"), ("adjacent", "to")}
 
 
@@ -31,7 +32,7 @@ def apply_tail(clause: Clause, extra: Reading, steps: list[s.Step], checks: bool
         clause.mark(words, "target")
         return [_within(step, tail) for step in steps]
     if extra.rule in _DROPPED:
-        _check_dropped(tail, checks)
+        _check_dropped(clause, tail, checks)
         clause.mark(words, "noise")
         return steps
     match extra.rule:
@@ -101,12 +102,14 @@ def _ends_a_label(last: Token, purpose: list[Token]) -> bool:
     return "the" not in keys and (leads_there or keys[-1] in ("button", "link", "option"))
 
 
-def _check_dropped(tail: Clause, checks: bool) -> None:
+def _check_dropped(clause: Clause, tail: Clause, checks: bool) -> None:
     match tail.reading.rule:
         case "place" | "setting":
             asides.check_place(tail.run("ASIDE"))
         case "purpose":
-            asides.check_purpose(tail.run("ASIDE"), after_to=tail.said("_SO_AS_TO") != "for")
+            after_to = tail.said("_SO_AS_TO") != "for"
+            answers = "_TAP" in clause and clause.said("TARGET").strip('"') in _ANSWERS
+            asides.check_purpose(tail.run("ASIDE"), after_to=after_to, any_case=answers)
         case "remark":
             asides.check_remark(tail.run("ASIDE"), on_a_check=checks)
 

@@ -147,7 +147,8 @@ def _check_unquoted(phrase: Phrase, ordinal: int | None) -> None:
     kind = phrase.kinds[-1] if phrase.kinds else None
     noun = phrase.words[kind.end - 1].key if kind else ""
     field = kind is not None and kind.meaning == Role.FIELD
-    has_role = kind is not None and ("ROLE" in phrase.parts or field or not is_prose(first))
+    told = "ROLE" in phrase.parts or field or noun == "section"
+    has_role = kind is not None and (told or not is_prose(first))
     plural = has_role and noun.endswith("s")
     if first.kind == NUMBER and (plural or (has_role and use.expected and noun != "button")):
         raise Misfit

@@ -58,7 +58,7 @@ def typed(text: str, words: list[Token], field: str | None = None) -> str:
     keys = [word.key for word in words]
     if any(word.text in guard.joints or word.text in guard.changers for word in words):
         raise _unquoted(value, words)
-    if field is not None and is_amount(text, words):
+    if field is not None and (is_amount(text, words) or (len(value) == 1 and value.isupper())):
         return value
     described = (
         keys[-1] in guard.data

@@ -16,6 +16,7 @@ _SELDOM_A_SUBJECT = frozenset({"type", "enter", "select", "touch", "wait", "veri
 _WAITS = ("wait for ", "wait until ")
 _VERIFIES = ("make sure ", "check ", "assert ", "validate ", "observe ")
 _FINITE = frozenset({"should", "must", "shall", "will", "can", "does", "is", "are", "isn't"})
+_POSSIBLE = frozenset({"can", "can't", "cannot"})
 _AMBIGUOUS_OPENERS = ("check", "confirm")
 
 
@@ -47,6 +48,9 @@ def _check_helpers(clause: Clause) -> None:
     parts = [part for part in clause.reading.sequence if part.terminal in _HELPING]
     said = [clause.words[part.start].key for part in parts]
     if not _FINITE.isdisjoint(said[1:]) and "_SEE" not in clause:
+        raise Misfit
+    possible = "be" in said and not _POSSIBLE.isdisjoint(said)  # Sync can be turned on
+    if possible and "_SEE" not in clause and clause.meaning("VISIBLE") != "yes":
         raise Misfit
     if "to" in said:
         if "VERIFY" not in clause:
