@@ -442,3 +442,10 @@ class Sizes(App):
 def test_a_drop_downs_choice_is_read_back(bench, before, after, failures, unverified):
     assert bench.play(Sizes(before, after), 'Select "Large" from Size' + SEEN) == failures
     assert ("unverified" in bench.notes) == unverified
+
+
+@pytest.mark.parametrize(("name", "taps"), [("the suggestions", ["Oslo"]), ("Town", [])])
+def test_a_list_of_suggestions_needs_no_name_on_the_screen(bench, name, taps):
+    app = App(text("Title"), button("Oslo"))
+    assert bool(bench.play(app, f"Select Oslo from {name}" + SEEN)) != bool(taps)
+    assert app.phone.taps == taps

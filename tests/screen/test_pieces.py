@@ -3,7 +3,7 @@
 import pytest
 
 from tests.screen.asking import both, holds, point, verdict, web, why
-from tests.trees import android, button, field, group, ios, item, row, scroller, text
+from tests.trees import android, button, field, group, ios, item, row, scroller, switch, text
 from vibetest.model.targets import Target
 from vibetest.screen import Why, has_words, read_screen, spinners, value_of
 from vibetest.screen.tree import tree_of
@@ -253,3 +253,18 @@ def test_a_stepper_or_a_range_has_no_minus(phone):
     assert holds('I should see "19"', in_a_line(phone, button("−"), text("19"), button("+")))
     assert holds('I should see "$19"', in_a_line(phone, *map(text, ("$5", "-", "$19"))))
     assert holds('I should see "$19"', phone(text("Tea - $19")))
+
+
+@pytest.mark.parametrize("chosen", ["Light", "Dark", None])
+def test_the_title_of_radio_buttons_has_the_chosen_one_for_its_value(chosen):
+    kind, names = "android.widget.RadioButton", ("Light", "Dark")
+    source = android(text("Theme"), *(switch(n, n == chosen, android_class=kind) for n in names))
+    for name in names:
+        assert holds(f"Theme should be {name}", source) == (name == chosen)
+
+
+@both
+def test_a_row_that_is_one_text_is_an_anchor_by_its_start(phone):
+    source = phone(*(row(text(line), button("Drop")) for line in ("Tea cake - $2", "Tea - $4")))
+    assert point("Tap Drop next to Tea", source) == (300, 75)
+    assert why("Tap Drop next to cake", source) is Why.MISSING

@@ -29,6 +29,18 @@ CHECKS = [
         "<tr><td>Milk<td>1<td>$3<tr><td>Eggs<td>3<td>$⟦3|4⟧</table>",
         "Price in the Eggs row should be $3",
     ),
+    case(
+        "a typed date",
+        "<p>Born <input type=date ⟦|oninput='value = ``'⟧>",
+        'Type "1990-02-03" into Born; Born should be "1990-02-03"',
+    ),
+    case(
+        "radio buttons with no labels",
+        "<p>Size: <input type=radio name=s checked> Small"
+        " <input type=radio name=s ⟦|onclick='return false'⟧> Large"
+        "<p>Gift: <input type=radio checked> Yes <input type=radio> No",
+        "Select Large from Size; Size should be Large",
+    ),
     case("a struck price", total("<s>$⟦9|5⟧</s> $⟦5|9⟧"), "Total should be $5"),
     case(
         "a transparent overlay",

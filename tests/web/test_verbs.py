@@ -43,7 +43,7 @@ APP = [
         "home and return",
         "<input aria-label=Note id=n>"
         + script("document.onvisibilitychange = () => ⟦0|n.value = 'lost'⟧"),
-        'Type draft into Note; Press the home button; Return to the app; Note should be "draft"',
+        'Type "draft" into Note; Press the home button; Return to the app; Note should be "draft"',
     ),
     case(
         "kill in the background",

@@ -1,5 +1,6 @@
 """Steps that put a value into a control. Each leaves something to be read back."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import structs
@@ -28,6 +29,7 @@ from vibetest.screen import (
 )
 
 _MOST_LOOKS_AGAIN = 3
+_ANY_LIST = re.compile(r"(search )?(suggestions?|results|options|autocomplete)( list)?", re.I)
 
 
 def type_text(run: Context, step: steps.Type) -> Done:
@@ -63,6 +65,8 @@ def pick(run: Context, step: steps.Pick) -> Done:
         only = locate(None, run.watcher.settled().screen, Purpose.CHOOSE)
         if not (isinstance(only, Found) and _takes_a_value(only.element)):
             return touch(run, option)
+    elif _is_a_nameless_list(run, step.target):
+        return touch(run, option)
     within = Target(step.option, quoted=True, relation=Relation.IN, anchor=step.target)
     if step.target and _heads_its_choices(run.watcher.settled().screen, step.target, within):
         return touch(run, within)
@@ -81,6 +85,14 @@ def pick(run: Context, step: steps.Pick) -> Done:
     name = str(step.target or "The picker")
     run.readback.entries.append(Entry(name, found.element, step.option, choice.read, run.step))
     return Done((menu,), chosen.rect)
+
+
+def _is_a_nameless_list(run: Context, target: Target) -> bool:
+    """`From the suggestions` says what the list is, and nothing on the screen is called that."""
+    if target.quoted or target.anchor or not _ANY_LIST.fullmatch(target.name):
+        return False
+    found = locate(target, run.watcher.settled().screen, Purpose.CHOOSE)
+    return not isinstance(found, Found) and found.why is Why.MISSING
 
 
 def _heads_its_choices(screen: Screen, name: Target, choice: Target) -> bool:
@@ -169,6 +181,8 @@ def _shared(run: Context, target: Target | None, purpose: Purpose) -> tuple[Snap
 
 
 def _keys(text: str, secret: bool, field: Element, screen: Screen) -> list[Action]:
+    if field.role is Role.PICKER:
+        return [Choose(field, text)]
     if boxes := _boxes(text, field, screen):
         return [EnterText(box, key, secret) for box, key in zip(boxes, text, strict=True)]
     return [EnterText(field, text, secret)]

@@ -69,8 +69,11 @@ def _kinds(tree: Tree, purpose: Purpose) -> list[Wanted]:
         wordless = not any(part.text or part.label for part in (one, *tree.inside(one)))
         return small and wordless and tree.role_of(one) is Role.GROUP
 
+    def is_a_date_input(one: Element) -> bool:
+        return one.role is Role.PICKER and one.kind.startswith("input:")
+
     if purpose is Purpose.TYPE:
-        return [lambda one: one.role is Role.FIELD]
+        return [lambda one: one.role is Role.FIELD, is_a_date_input]
     if purpose is Purpose.TOGGLE:
         return [toggles, is_bare]
     return [lambda one: one.role in INPUTS, lambda one: one.clickable and not toggles(one)]
@@ -93,7 +96,7 @@ def _labels_control(tree: Tree, match: Match) -> Match:
         return match
     box = match.element.rect
     # On the web any text may have a listener of its own, and a real label flips its own checkbox.
-    roles = INPUTS if tree.platform is Platform.WEB else INPUTS | TOGGLES
+    roles = INPUTS | ({Role.RADIO} if tree.platform is Platform.WEB else TOGGLES)
     found = controls_for(tree, match.element, lambda one: one.role in roles)
     if len(found) != 1:
         return match

@@ -14,7 +14,7 @@ from vibetest.screen.outcomes import decided, expectation, refused
 from vibetest.screen.refusals import called, missing, out_of_sight, refuse, short
 from vibetest.screen.results import Judgement, Why
 from vibetest.screen.seeing import sightings
-from vibetest.screen.selection import by_sight, candidates, countable, reading_on
+from vibetest.screen.selection import as_anchor, by_sight, countable, reading_on
 from vibetest.screen.sight import shows, sight
 from vibetest.screen.sweep import Unsure, stitch
 from vibetest.screen.tree import Tree
@@ -147,7 +147,7 @@ def _absent(
 def _blind(target: Target, expected: str, trees: list[Tree]) -> Judgement | None:
     """The refusal to go by a screen that couldn't have shown the target, or lacks its anchor."""
     anchor = target.anchor
-    if anchor and not any(candidates(tree, reading_on(tree, anchor)) for tree in trees):
+    if anchor and not any(as_anchor(tree, reading_on(tree, anchor)) for tree in trees):
         return refused(expected, missing(trees[-1], anchor))
     for tree in trees:
         # A sweep may pass over a tall picture, though not over a screen that has gone blank.

@@ -11,6 +11,7 @@ from vibetest.screen.geometry import gaps, same_row
 from vibetest.screen.labels import controls_for, is_aside, words_of
 from vibetest.screen.matching import Match
 from vibetest.screen.neighbours import is_a_value, text_beside, value_near, whole_amount
+from vibetest.screen.radios import options_under
 from vibetest.screen.refusals import ambiguous, called, missing, out_of_sight, refuse
 from vibetest.screen.results import Refusal, Why
 from vibetest.screen.selection import by_sight, candidates, narrowed, reading_on
@@ -215,6 +216,9 @@ def _nearby(tree: Tree, match: Match) -> Reading | None:
     if inputs and not (beside and _outbids(tree, match, beside, inputs[0])):
         return _own(tree, inputs[0]) if len(inputs) == 1 else None
     source = value_near(tree, label)
+    if source and not control and (options := options_under(tree, label, source)):
+        chosen = [text for text, radio in options if radio.checked]
+        return Reading(words_of(tree, chosen[0]), chosen[0]) if len(chosen) == 1 else None
     dials = controls_for(
         tree, label, lambda one: one.role is Role.SLIDER or one.checked is not None
     )

@@ -1,5 +1,6 @@
 """From all that answers to a target, to the one that a step means."""
 
+import re
 from collections.abc import Callable
 
 from vibetest.model.screen import Element
@@ -13,7 +14,7 @@ from vibetest.screen.relations import nearest, related
 from vibetest.screen.results import Refusal, Why
 from vibetest.screen.sight import sight
 from vibetest.screen.tree import INPUTS, TOGGLES, Tree
-from vibetest.screen.words import Fit
+from vibetest.screen.words import Fit, fold, name_form
 
 Rank = Callable[[Match], tuple[int, ...]]
 _CONTAINERS = (Role.DIALOG, Role.LIST, Role.TOAST, Role.ITEM)
@@ -27,6 +28,16 @@ def reading_on(tree: Tree, target: Target) -> Target:
 
 def candidates(tree: Tree, target: Target) -> list[Match]:
     return with_role(tree, named(tree, target), target)
+
+
+def as_anchor(tree: Tree, target: Target) -> list[Match]:
+    """With no closer match, a row that is one text goes by its start: `Tea` for "Tea - $4"."""
+    found, name = candidates(tree, target), name_form(target.name)
+    if found or not name or target.by_id:
+        return found
+    start = re.compile(rf"{re.escape(name)} (?:-(?: |$)|[$€£¥₹]\d)")
+    rows = [one for one in tree.mentioning(name) if start.match(fold(one.text))]
+    return with_role(tree, [Match(one, tree.control_of(one), Fit.PART) for one in rows], target)
 
 
 def with_role(tree: Tree, matches: list[Match], target: Target) -> list[Match]:
@@ -116,7 +127,7 @@ def by_anchor(
     if target.anchor is None or target.relation is None:
         return [(None, matches)]
     anchor = reading_on(tree, target.anchor)
-    found = candidates(tree, anchor)
+    found = as_anchor(tree, anchor)
     anchors = narrowed(tree, anchor, found, by_sight(tree)) if found else missing(tree, anchor)
     if isinstance(anchors, Refusal):
         return anchors
