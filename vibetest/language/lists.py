@@ -44,7 +44,7 @@ def check_path(pieces: list[list[Token]]) -> None:
     """An arrow leads as often to a result, or to another kind of step, as to the next name."""
     guard = guards()
     for before, piece in pairwise(pieces if all(pieces) else ()):
-        if len(piece) == 1 or piece[0].inset:
+        if piece[0].inset or (len(piece) == 1 and not (before[0].inset and _tells(piece[0]))):
             continue
         first, last = piece[0], piece[-1]
         orders = first.key in guard.verbs and (is_prose(first) or piece[1].text in guard.loose)
@@ -53,6 +53,12 @@ def check_path(pieces: list[list[Token]]) -> None:
         if orders or tells or changes_style:
             advice = 'Quote each name to tap: Tap "Menu" > "Help". Give a result its own line.'
             raise Unclear("This may not be a name to tap.", piece[0].start, advice)
+
+
+def _tells(word: Token) -> bool:
+    """`Closes`, `Dismisses`."""
+    verbs = guards().verbs
+    return word.key.endswith("s") and (word.key[:-1] in verbs or word.key[:-2] in verbs)
 
 
 def opens_with_verb(piece: list[Token]) -> bool:

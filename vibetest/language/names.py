@@ -1,5 +1,6 @@
 """Whether unquoted words can be taken as a name, or only describe or run on."""
 
+import re
 from enum import Enum, auto
 
 from vibetest.language.refusals import Unclear
@@ -14,6 +15,8 @@ _ENDS_A_NAME = frozenset({"popup", "dialog", "tab", "option", "row", "screen", "
 _PLACING = frozenset({"in", "on", "from", "inside"})
 _DANGLING = frozenset({"in", "from", "of", "into", "at"})
 _OVER_OR_UNDER = frozenset({"above", "below", "under", "beneath", "beside", "near", "behind"})
+_INNER = str.maketrans("", "", "-'’")
+_REPEAT = re.compile(r"\d+[x×]|[x×]\d+")
 _DASHES = frozenset("-–—")
 _OBJECTS = frozenset({"a", "an", "all", "me", "my", "your"})
 """After a verb, these make a label: add a note, delete all."""
@@ -39,7 +42,7 @@ class Use(Enum):
 
 def is_prose(token: Token) -> bool:
     """A plain word in lower case, as opposed to `Save`, `save_button` or `保存`."""
-    return not token.inset and token.text.islower() and token.text.replace("-", "").isalpha()
+    return not token.inset and token.text.islower() and token.text.translate(_INNER).isalpha()
 
 
 def is_capitalised(token: Token) -> bool:
@@ -129,7 +132,8 @@ def _runs_on(words: list[Token], index: int, use: Use) -> bool:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
     if not rest:
         dangles = word in _DANGLING and index > 0 and words[index - 1].key not in verb_forms()
-        trails = word in ("still", "already") and use is not Use.TOUCH
+        repeats = index > 0 and bool(_REPEAT.fullmatch(word))
+        trails = repeats if use is Use.TOUCH else word in ("still", "already")
         return trails or (dangles and is_prose(words[0]))
     if word == "And":
         return rest[0].text == "I"
@@ -166,7 +170,7 @@ def _check_description(text: str, words: list[Token], use: Use, has_role: bool) 
     """Words in lower case are a name only where they can't be a description."""
     guard, first = guards(), words[0].text
     keys = {word.text for word in words}
-    if len(words) > _MOST_LOWER_CASE_WORDS or keys & {"I", "we"} or keys == {"again"}:
+    if len(words) > _MOST_LOWER_CASE_WORDS or keys & {"I", "we"} or first == "again":
         raise vague(text, words)
     orders = first in guard.verbs and len(words) > 1 and (has_role or use is Use.TOUCH)
     if orders and keys.isdisjoint(guard.prepositions) and words[1].text in _OBJECTS:

@@ -104,7 +104,8 @@ def slide(clause: Clause) -> s.Step:
 @rule
 def toggle(clause: Clause) -> list[s.Step]:
     state = clause.meaning("ON_OFF") or clause.meaning("ENABLE")
-    if clause.said("TARGET").startswith(("to ", "between ")):
+    said = clause.said("TARGET")
+    if said in ("on", "off") or said.startswith(("to ", "between ")):
         raise Misfit
     if clause.words[-1].key in ("device", "phone") and clause.reading.extras:
         advice = 'For the phone, write `Ask a person to "…"`. For the app, drop this.'

@@ -2,7 +2,7 @@
 
 import re
 
-from vibetest.language.asides import check_aside
+from vibetest.language.asides import check_aside, check_place
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
@@ -151,7 +151,12 @@ def scroll(clause: Clause) -> s.Step:
     if way and end and way != end and not clause.said("END").endswith(("end", "beginning")):
         advice = "Write Scroll to the top, or Scroll to the bottom."
         raise Ambiguous("This scrolls two ways at once.", clause.run("END")[0].start, advice)
-    return s.Scroll(s.Direction(way or end), _container(clause), to_end=bool(end))
+    of_a_page = end and clause.said("OTHER").endswith((" screen", " page"))
+    if of_a_page:
+        check_place(clause.run("OTHER"))
+        clause.mark(clause.run("OTHER"), "noise")
+    container = None if of_a_page else _container(clause)
+    return s.Scroll(s.Direction(way or end), container, to_end=bool(end))
 
 
 @rule
