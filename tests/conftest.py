@@ -1,6 +1,7 @@
 """What every test shares: no test sees the user's own leases or agents."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 os.environ.setdefault("VIBETEST_APPIUM", str(Path(__file__).parent.parent / ".tools" / "appium"))
 os.environ.pop("VIBETEST_AGENT", None)
+# Run as a background job, the tests would hand an ignored SIGINT down to what they interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -76,7 +76,9 @@ def attended(work: Callable[[Controls, Listener], T], *, as_json: bool) -> T:
         return answer.result()
 
     controls = Controls(ask=ask if sys.stdin and sys.stdin.isatty() else None)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts a background job with SIGINT ignored, but a run must still stop on it.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with ThreadPoolExecutor(1) as thread:
         result = thread.submit(work, controls, LiveLog(err=as_json))
         result.add_done_callback(lambda _: questions.put(None))

@@ -17,7 +17,7 @@ from vibetest.evidence.page.stories import Story, worth_telling
 from vibetest.evidence.store import Store
 from vibetest.evidence.verdicts import name_of_build
 from vibetest.model.files import write_whole
-from vibetest.model.text import printable
+from vibetest.model.text import counted, printable
 
 HERE = Path(__file__).parent
 
@@ -49,6 +49,7 @@ def page(store: Store, batch: Batch, decision: Decision | None = None) -> str:
             audit=(decision and decision.facts.accessibility) or audit_of(store, batch),
             pictures=Pictures(store),
             words=wording,
+            counted=counted,
             hardware=HARDWARE,
             style=(HERE / "page.css").read_text(encoding="utf-8"),
             script=script,
