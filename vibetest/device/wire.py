@@ -17,6 +17,7 @@ from appium.webdriver.client_config import AppiumClientConfig
 
 from vibetest.device.addresses import is_loopback
 from vibetest.model.failures import Failed, Failure, FailureType
+from vibetest.model.text import MASK
 
 ELEMENT_KEY = "element-6066-11e4-a52e-4f735466cecf"
 SECONDS = 60.0
@@ -181,7 +182,7 @@ class Wire:
 
     def _mask(self, text: str) -> str:
         for secret in sorted(filter(None, self._hidden), key=len, reverse=True):
-            text = text.replace(secret, "•••")
+            text = text.replace(secret, MASK)
         return text
 
 

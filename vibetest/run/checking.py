@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from vibetest.model import steps
-from vibetest.model.checks import Check, Count, HasState, HasValue, InOrder, See, Toast
+from vibetest.model.checks import Check, Count, HasState, HasValue, InOrder, See, State, Toast
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.placeholders import name_key
 from vibetest.run.context import Context, Done
@@ -219,7 +219,7 @@ def replace_read_backs(run: Context, checks: Sequence[Check]) -> list[Check]:
         check
         for check in checks
         if isinstance(check, HasValue)
-        or (isinstance(check, HasState) and check.state in ("on", "empty"))
+        or (isinstance(check, HasState) and check.state in (State.ON, State.EMPTY))
     ]
     if not named or not run.readback.entries:
         return []

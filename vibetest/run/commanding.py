@@ -3,6 +3,7 @@
 from vibetest.model import steps
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
+from vibetest.model.targets import Role
 from vibetest.run.context import Context, Done, invalid
 from vibetest.run.reach import at_rest
 from vibetest.run.waiting import pass_time
@@ -45,7 +46,7 @@ def open_link(run: Context, step: steps.OpenLink) -> Done:
 def answer_dialog(run: Context, step: steps.AnswerDialog) -> Done:
     give_up = run.watcher.now() + run.settings.timeout
     for view in run.watcher.looks():
-        has_own = any(one.role == "dialog" for one in view.shown)
+        has_own = any(one.role is Role.DIALOG for one in view.shown)
         if view.screen.system_dialog is not None or has_own or view.began >= give_up:
             break
     try:

@@ -13,6 +13,7 @@ from vibetest.model.platforms import Platform
 from vibetest.model.screen import Rect
 from vibetest.model.settings import Settings
 from vibetest.model.steps import Command
+from vibetest.model.targets import Role
 from vibetest.run.album import Album
 from vibetest.run.controls import Controls
 from vibetest.run.device_log import DeviceLog
@@ -137,7 +138,7 @@ class Context:
 
     def _note_toast(self, snapshot: Snapshot) -> None:
         is_new = not self.toasts or self.toasts[-1].shape != snapshot.shape
-        if is_new and any(one.role == "toast" for one in snapshot.screen.elements):
+        if is_new and any(one.role is Role.TOAST for one in snapshot.screen.elements):
             self.toasts = [*self.toasts[-20:], snapshot]
 
 

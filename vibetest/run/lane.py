@@ -13,10 +13,10 @@ from vibetest.model.settings import DeviceSettings
 from vibetest.project import Project
 from vibetest.run.controls import Controls
 from vibetest.run.options import Job, Options
+from vibetest.run.performer import LOST
 from vibetest.run.reporter import Reporter
 from vibetest.run.session import Session, connected
 
-_LOST = (FailureType.DEVICE_UNREACHABLE, FailureType.PROVIDER_ERROR)
 _ATTEMPTS = 2
 _RETRY_AFTER = 0.5
 
@@ -46,7 +46,7 @@ class Lane:
             if self._session or self.broken:
                 break
             failure = self._try_to_open()
-            if failure and failure.type in _LOST and attempt < _ATTEMPTS:
+            if failure and failure.type in LOST and attempt < _ATTEMPTS:
                 self._reporter.note(f"Trying again: {failure.message}")
                 self._controls.clock.sleep(_RETRY_AFTER, self._controls.cancel)
             else:
@@ -60,7 +60,7 @@ class Lane:
             session, began = self._session, self._controls.clock.now()
             self._start(job, attempt, session.build if session else Build())
             failures, video = self._play(session, job)
-            lost = session is not None and any(one.type in _LOST for one in failures)
+            lost = session is not None and any(one.type in LOST for one in failures)
             untouched = lost and session and not session.has_acted and len(failures) == 1
             retried = bool(untouched) and attempt < _ATTEMPTS
             seconds = round(self._controls.clock.now() - began, 3)

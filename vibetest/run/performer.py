@@ -21,7 +21,8 @@ from vibetest.run.readback import NotAccepted, Numbered
 from vibetest.run.settling import Pending
 from vibetest.run.variables import names_needed
 
-CUT_OFF = (FailureType.DEVICE_UNREACHABLE, FailureType.PROVIDER_ERROR, FailureType.INTERRUPTED)
+LOST = (FailureType.DEVICE_UNREACHABLE, FailureType.PROVIDER_ERROR)
+CUT_OFF = (*LOST, FailureType.INTERRUPTED)
 """After these, the device is asked nothing more."""
 
 

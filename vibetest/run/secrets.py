@@ -10,8 +10,8 @@ from msgspec import Struct, structs
 
 from vibetest.model.screen import Screen
 from vibetest.model.targets import Role
+from vibetest.model.text import MASK
 
-MASK = "•••"
 _TELLING = 4
 _LONGEST_START = 32
 _PROSE = frozenset(

@@ -7,6 +7,7 @@ from msgspec import structs
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Relation, Role, Target
+from vibetest.model.text import MASK
 from vibetest.screen.geometry import gaps, reading_order, same_row
 from vibetest.screen.labels import captions_near, controls_for, is_aside, words_of
 from vibetest.screen.locating import select
@@ -64,7 +65,7 @@ def _value(tree: Tree, element: Element, target: Target | None) -> str:
     if element.checked is not None:
         return "on" if element.checked else "off"
     if element.role is Role.FIELD:
-        return "•••" if element.masked and element.text else element.text
+        return MASK if element.masked and element.text else element.text
     parts = [element, *(_parts(tree, element) if tree.is_control(element) else ())]
     drawn = [one for one in parts if one.text] or parts
     lines = (line for one in drawn for line in lines_of(words_of(tree, one)).split("\n"))

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 import msgspec
 from msgspec import structs
 
+from vibetest.model.text import MASK
 from vibetest.screen.read_web import read_page
 
-MASK = "•••"
 _TAG = re.compile(r"""<[^\s<>!?/][^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*)*>""")
 _ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in '&<>"\n\r\t'}
 _ATTRIBUTE = re.compile(r"""(\s[\w:.-]+)=("[^"]*"|'[^']*')""")

@@ -14,6 +14,7 @@ from vibetest.device.addresses import is_loopback
 from vibetest.device.phone import Script
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.settings import DeviceSettings
+from vibetest.model.text import MASK
 
 _SILENCE_SECONDS = 300
 """A provider may scan a large build for minutes before it answers."""
@@ -139,7 +140,7 @@ class Cloud(ABC):
         return str(value)
 
     def failed(self, what: str) -> Failed:
-        what = " ".join(what.replace(self.auth[1], "•••").split())[:400]
+        what = " ".join(what.replace(self.auth[1], MASK).split())[:400]
         return Failed.of(FailureType.PROVIDER_ERROR, f"{self.title} {what}")
 
 
