@@ -7,8 +7,10 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from tests.evidence.made import SEAL, WRONG, failure, record, run, verdict
-from vibetest.evidence import Batch, explain_failure, junit, markdown
+from vibetest.evidence import Batch, explain_failure
 from vibetest.evidence.folder import Summary
+from vibetest.evidence.junit_xml import junit
+from vibetest.evidence.markdown_text import markdown
 from vibetest.evidence.verdicts import name_of_build
 from vibetest.evidence.wording import by_outcome
 from vibetest.model.devices import Build

@@ -2,14 +2,17 @@
 
 import io
 import sys
+from collections.abc import Sequence
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 
 import click
+from msgspec import to_builtins
 
+from vibetest.cli.output import say
 from vibetest.model.failures import Failed, Outcome
-from vibetest.model.faults import InvalidInput
-from vibetest.model.text import printable
+from vibetest.model.faults import Fault, InvalidInput
 
 COMMANDS = [
     "demo",
@@ -30,6 +33,13 @@ COMMANDS = [
     "device",
     "mcp",
 ]
+_NO_RESULT: dict[str, dict[str, object]] = {
+    "check": {"files": 0},
+    "plan": {"plans": []},
+    "prove": {"detected": 0, "total": 0, "survivors": []},
+    **{name: {"runs": []} for name in ("demo", "run", "gate", "report")},
+}
+"""The keys that a command's JSON has even when it ends in an error."""
 
 
 class LazyCommands(click.Group):
@@ -65,16 +75,32 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        sys.exit(vibetest(standalone_mode=False))
+        # On Windows, click would fill in `$name`, `%name%` and `*` in a step's or a marker's text.
+        sys.exit(vibetest(standalone_mode=False, windows_expand_args=False))
     except click.ClickException as error:
         error.show()
-        sys.exit(Outcome.INVALID.status)
+        _give_up(Outcome.INVALID, [Fault(error.format_message())])
     except InvalidInput as error:
-        click.echo(printable(str(error)), err=True)
-        sys.exit(Outcome.INVALID.status)
+        say(str(error), err=True)
+        _give_up(Outcome.INVALID, error.faults)
     except (Failed, OSError) as error:
-        click.echo(printable(f"error: {error}"), err=True)
-        sys.exit(Outcome.LAB.status)
+        say(f"error: {error}", err=True)
+        _give_up(Outcome.LAB, [Fault(str(error))])
     except (click.Abort, KeyboardInterrupt):
-        click.echo("Interrupted.", err=True)
-        sys.exit(Outcome.LAB.status)
+        say("Interrupted.", err=True)
+        _give_up(Outcome.LAB, [Fault("interrupted")])
+    except Exception as error:
+        # Python would exit with 1, which says that the app is wrong.
+        sys.excepthook(type(error), error, error.__traceback__)
+        _give_up(Outcome.LAB, [Fault(f"vibetest failed with {error!r}. Please report this.")])
+
+
+def _give_up(outcome: Outcome, faults: Sequence[Fault]) -> None:
+    """The arguments may be what could not be parsed, so they are searched for `--json`."""
+    words = list(takewhile("--".__ne__, sys.argv[1:]))
+    if "--json" in words:
+        import json  # Unlike msgspec, it can write an argument that isn't UTF-8.
+
+        error = {"outcome": outcome, "error": "\n".join(map(str, faults)), "faults": faults}
+        say(json.dumps(to_builtins(error | _NO_RESULT.get(words[0], {}))))
+    sys.exit(outcome.status)

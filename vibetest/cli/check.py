@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say, say_json
+from vibetest.cli.output import json_option, say, say_json
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, Severity, errors_in
 from vibetest.model.text import counted
@@ -25,7 +25,7 @@ def chosen_files(project: Project, paths: tuple[Path, ...]) -> list[Path]:
 
 @click.command("check")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print the faults as JSON.")
+@json_option
 def command(paths: tuple[Path, ...], as_json: bool) -> int:
     """Report every fault in the files, with no device. Being unsealed is only noted."""
     # Checking makes many small values and hardly any cycles, so collecting them is time lost.

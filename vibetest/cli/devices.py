@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say, say_json
+from vibetest.cli.output import json_option, say, say_json
 
 
 @click.command("devices")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(as_json: bool) -> int:
     """List devices and who holds them."""
     from vibetest.device.roster import as_table, roster

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say, say_json
+from vibetest.cli.output import json_option, say, say_json
 from vibetest.model.events import Status
 from vibetest.model.failures import Outcome
 
@@ -13,7 +13,7 @@ _MARKS = {Status.PASSED: ("✓", "green"), Status.NOTED: ("!", "yellow"), Status
 
 @click.command("doctor")
 @click.option("--fix", is_flag=True, help="Install a private, pinned Appium if one is needed.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(fix: bool, as_json: bool) -> int:
     """Check Node, Appium, its drivers, adb and each device."""
     from vibetest.device import toolchain

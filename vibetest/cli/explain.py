@@ -13,6 +13,7 @@ from vibetest.model import steps as s
 from vibetest.model.failures import Failed, Failure, Outcome
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.screen import Screen
+from vibetest.project import Project
 
 Answer = dict[str, Any]
 
@@ -27,10 +28,9 @@ Answer = dict[str, Any]
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each line.")
 def command(source: Path | None, as_json: bool) -> int:
     """Show how each line on standard input is read."""
-    from vibetest.project import Project
-
     screen = _read_screen(source) if source else None
-    flows = Project.open(Path.cwd(), strict=False).flows
+    project = Project.open(Path.cwd(), strict=False)
+    flows, locale = project.flows, project.settings.locale
     outcome = Outcome.PASSED
     for raw in sys.stdin.buffer:
         text = raw.decode("utf-8-sig", "replace").rstrip("\r\n")
@@ -44,7 +44,7 @@ def command(source: Path | None, as_json: bool) -> int:
             answer = {"steps": [reading(step) for step in line.steps]}
             if hints := [hint for step in line.steps if (hint := other_meaning(step))]:
                 answer["advice"] = " ".join(hints)
-            answer |= _try(line.steps, screen) if screen and line.steps else {}
+            answer |= _try(line.steps, screen, locale) if screen and line.steps else {}
         if as_json:
             say_json(answer)
         elif line.steps or error:
@@ -62,7 +62,7 @@ def _read_screen(path: Path) -> Screen:
         raise InvalidInput(Fault(str(error), Place(str(path)), advice)) from None
 
 
-def _try(steps: tuple[s.Step, ...], screen: Screen) -> Answer:
+def _try(steps: tuple[s.Step, ...], screen: Screen, locale: str) -> Answer:
     """A snapshot can answer a line's opening checks, or else its first action."""
     if not isinstance(steps[0], c.Check):
         return _aim(steps[0], screen)
@@ -70,18 +70,18 @@ def _try(steps: tuple[s.Step, ...], screen: Screen) -> Answer:
     for step in steps:
         if not isinstance(step, c.Check) or answer.get("holds") is False:
             break
-        answer = _judge(step, screen)
+        answer = _judge(step, screen, locale)
         if "refused" in answer:
             break
     return answer
 
 
-def _judge(check: c.Check, screen: Screen) -> Answer:
+def _judge(check: c.Check, screen: Screen, locale: str) -> Answer:
     from vibetest.screen import judge
 
     if isinstance(check, c.InFront | c.Logged):
         return {"refused": "This check needs a device, not a saved screen.", "suggestions": []}
-    judgement = judge(check, [screen])
+    judgement = judge(check, [screen], locale)
     answer: Answer = {"holds": judgement.holds, "observed": judgement.observed}
     if failure := judgement.failure:
         answer |= {"message": failure.message, "suggestions": failure.suggestions}

@@ -8,11 +8,11 @@ import click
 from vibetest.cli.history import checks_option
 from vibetest.cli.live import attended, summarise
 from vibetest.cli.output import say, say_json
-from vibetest.cli.run import fresh_results, running_options
-from vibetest.evidence import Batch, Store, junit, markdown
+from vibetest.cli.results import html_option, write_results
+from vibetest.cli.run import running_options
+from vibetest.evidence import Batch, Store
 from vibetest.evidence.gate.decision import Decision
 from vibetest.evidence.wording import MARKS
-from vibetest.model.files import write_whole
 from vibetest.project import Project
 from vibetest.run import Options
 from vibetest.run.gate import GateOptions, run_gate
@@ -32,7 +32,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="Merge the runs stored in these folders, such as CI shards'.",
 )
 @checks_option
-@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write the report.")
+@html_option
 @running_options
 def command(
     more_shards: tuple[Path, ...],
@@ -56,16 +56,9 @@ def command(
     if base == "":
         raise click.UsageError("--base is empty. Name a commit, such as origin/main.")
     options = GateOptions(Options(**running), base, shards + more_shards, checks)
-    with fresh_results(as_json, junit_file, markdown_file, html):
-        project = Project.open(Path(), base=base)
-        decision, batch = attended(
-            lambda *front: run_gate(project, options, *front), as_json=as_json
-        )
-    if junit_file:
-        apart = tuple(hold.reason for hold in decision.holds if not hold.of_run)
-        write_whole(junit_file, junit(batch, apart).encode())
-    if markdown_file:
-        write_whole(markdown_file, markdown(batch, decision).encode())
+    project = Project.open(Path(), base=base)
+    decision, batch = attended(lambda *front: run_gate(project, options, *front), as_json=as_json)
+    write_results(batch, junit_file, markdown_file, decision)
     if html:
         from vibetest.evidence.page import write_page
 

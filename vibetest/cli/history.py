@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say, say_json
+from vibetest.cli.output import json_option, say, say_json
 from vibetest.evidence import Store, team
 from vibetest.evidence.history import BuildHistory, ScenarioHistory, history, latest_build
 from vibetest.evidence.wording import MARKS, local_time
@@ -25,7 +25,7 @@ checks_option = click.option(
 @checks_option
 @click.option("--build", metavar="TEXT", help="The marker of the build that --checks is about.")
 @click.option("--last", type=click.IntRange(1), default=20, help="How many builds to show.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(checks: tuple[Path, ...], build: str | None, last: int, as_json: bool) -> int:
     """Show the builds, and each scenario's last real success."""
     project = Project.open(Path.cwd())

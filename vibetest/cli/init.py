@@ -1,12 +1,11 @@
 """`vibetest init`: from a plugged-in phone, or a web address, to a project."""
 
 import json
-import sys
 from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say
+from vibetest.cli.output import at_a_terminal, say
 from vibetest.device import discover
 from vibetest.device.apps import first_settings, offered_apps
 from vibetest.device.discover import Phone
@@ -63,7 +62,7 @@ def _for_a_phone(app: str, serial: str, platform: Platform | None) -> Settings:
         absent = Phone(serial, platform) if serial else None
         return first_settings(platform, app, absent)
     if not phones and not serial:
-        if _attended():
+        if at_a_terminal():
             say("No phone is attached. `vibetest doctor` says why, if there should be one.")
             return first_settings(Platform.WEB, click.prompt("A web app's address, instead"))
         advice = "Plug one in, or pass --url URL, or --platform android|ios with --app ID."
@@ -80,7 +79,7 @@ def _app_on(phone: Phone) -> str:
         front, installed = offered_apps(phone)
     except Failed as error:
         raise InvalidInput(Fault(str(error), advice="Name the app with --app ID.")) from None
-    if front and (not _attended() or click.confirm(f"Test {front}, the app in front?", True)):
+    if front and (not at_a_terminal() or click.confirm(f"Test {front}, the app in front?", True)):
         return front
     if not installed:
         raise InvalidInput(Fault(f"{phone} has no apps of yours", advice="Pass --app ID."))
@@ -88,17 +87,13 @@ def _app_on(phone: Phone) -> str:
 
 
 def _pick(what: str, option: str, choices: dict[str, str]) -> str:
-    if not _attended():
+    if not at_a_terminal():
         advice = f"Pass {option} with one of: {', '.join(choices.values())}."
         raise InvalidInput(Fault(f"which {what} is meant?", advice=advice))
     for number, title in enumerate(choices.values(), 1):
         say(f"{number:>3}. {title}")
     chosen: int = click.prompt(f"Which {what}?", type=click.IntRange(1, len(choices)))
     return list(choices)[chosen - 1]
-
-
-def _attended() -> bool:
-    return bool(sys.stdin) and sys.stdin.isatty()
 
 
 def _equip_agent(root: Path) -> None:

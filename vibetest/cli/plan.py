@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say, say_json
+from vibetest.cli.output import json_option, say, say_json
 from vibetest.language import describe
 from vibetest.model.checks import Check
 from vibetest.model.faults import Fault, InvalidInput
@@ -16,30 +16,25 @@ from vibetest.project import Answer, Project, Review
 
 @click.command("plan")
 @click.argument("path", type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print the plans as JSON.")
+@json_option
 def command(path: Path, as_json: bool) -> int:
     """Print the numbered steps and the answer key: the dry run.
 
     Flows and examples are written out.
     """
+    project = Project.open(path)
     faults: list[Fault] = []
-    reviews: list[Review] = []
-    try:
-        project = Project.open(path)
-        reviews += project.reviews(project.select([path]), faults)
-    except InvalidInput as error:
-        faults += error.faults
+    reviews = list(project.reviews(project.select([path]), faults))
     faults += [fault for review in reviews for fault in review.lacks]
-    if not (reviews or faults):
-        faults.append(Fault(f"there is no scenario in {path}"))
-    plans = [] if faults else [pair for review in reviews for pair in _keyed(review)]
+    if faults or not reviews:
+        raise InvalidInput(*dict.fromkeys(faults or [Fault(f"there is no scenario in {path}")]))
+    plans = [pair for review in reviews for pair in _keyed(review)]
     if as_json:
-        say_json({"plans": [_as_json(plan, key) for plan, key in plans], "faults": faults})
-    if faults:
-        raise InvalidInput(*dict.fromkeys(faults))
-    for number, (plan, key) in enumerate([] if as_json else plans):
-        say("\n" * bool(number) + plan.title, bold=True)
-        say("\n".join(_lines(plan, key)))
+        say_json({"plans": [_as_json(plan, key) for plan, key in plans], "faults": []})
+    else:
+        for number, (plan, key) in enumerate(plans):
+            say("\n" * bool(number) + plan.title, bold=True)
+            say("\n".join(_lines(plan, key)))
     return 0
 
 

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say, say_json
+from vibetest.cli.output import json_option, say, say_json
 from vibetest.evidence import Store
 from vibetest.evidence.proof import Catch, Proof, Remark, prove
 from vibetest.model.failures import Outcome
-from vibetest.model.faults import InvalidInput
 from vibetest.project import Project
 
 _BUILD_WORDS = {
@@ -29,18 +28,13 @@ _BUILD_WORDS = {
     metavar="BUILD",
     help="The marker or hash of a build that is known to be wrong. Repeat for several.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(
     paths: tuple[Path, ...], draft: bool, bad_builds: tuple[str, ...], as_json: bool
 ) -> int:
     """Show that each check can fail, from its last passing run."""
-    try:
-        project = Project.open(paths[0] if paths else Path())
-        plans = project.plans(project.select(paths, (), ()), draft)
-    except InvalidInput as error:
-        if as_json:
-            say_json({"detected": 0, "total": 0, "survivors": [], "faults": error.faults})
-        raise
+    project = Project.open(paths[0] if paths else Path())
+    plans = project.plans(project.select(paths), draft)
     proof = prove(Store(project.state), plans, bad_builds)
     if as_json:
         say_json(proof)

@@ -1,11 +1,10 @@
 """`vibetest rename`: one target's name, across the suite."""
 
-import sys
 from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say
+from vibetest.cli.output import at_a_terminal, say
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput
 
@@ -31,7 +30,7 @@ def command(old: str, new: str) -> int:
     if not renaming.edits:
         advice = "Give its whole name, without a word such as button."
         raise InvalidInput(Fault(f'no step has the target "{old}"', advice=advice))
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not at_a_terminal():
         advice = "Run it in a terminal: renaming seals again, so a person must confirm it."
         raise InvalidInput(Fault("nothing was changed", advice=advice))
     if not click.confirm("Make these changes, and seal again what was sealed?"):

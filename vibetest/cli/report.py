@@ -4,20 +4,18 @@ from pathlib import Path
 
 import click
 
-from vibetest.cli.output import say, say_json
-from vibetest.evidence import Store, junit, markdown, totals
-from vibetest.model.files import write_whole
+from vibetest.cli.output import json_option, say, say_json
+from vibetest.cli.results import html_option, junit_option, markdown_option, write_results
+from vibetest.evidence import Store, totals
 from vibetest.project import Project
-
-FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("report")
 @click.argument("run", required=False)
-@click.option("--html", "--output", "-o", type=FILE, help="Write the page here.")
-@click.option("--junit", "junit_file", type=FILE, help="Write JUnit XML here.")
-@click.option("--markdown", "markdown_file", type=FILE, help="Write a Markdown summary here.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as `run --json` did.")
+@html_option
+@junit_option
+@markdown_option
+@json_option
 @click.option("--open", "show", is_flag=True, help="Open the page in a browser.")
 def command(
     run: str | None,
@@ -34,11 +32,8 @@ def command(
     elsewhere = run is not None and Path(run).is_dir()
     store = Store(Project.open(Path(run) if run and elsewhere else Path()).state)
     batch = store.batch(None if elsewhere else run)
-    written = []
-    for path, form in ((junit_file, junit), (markdown_file, markdown)):
-        if path:
-            write_whole(path, form(batch).encode())
-            written.append(path)
+    write_results(batch, junit_file, markdown_file)
+    written = list(filter(None, (junit_file, markdown_file)))
     if html or show or not (written or as_json):
         from vibetest.evidence.page import write_page
 

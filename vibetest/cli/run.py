@@ -1,32 +1,28 @@
 """`vibetest run`."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from vibetest.cli.live import attended, summarise
-from vibetest.cli.output import say, say_json
-from vibetest.evidence import Store, accessibility, junit, markdown
-from vibetest.model.failures import Outcome
-from vibetest.model.faults import InvalidInput
-from vibetest.model.files import write_whole
+from vibetest.cli.output import json_option, say, say_json
+from vibetest.cli.results import junit_option, markdown_option, write_results
+from vibetest.evidence import Store, accessibility
 from vibetest.project import Project
 from vibetest.run import Options, run_plans, shard
 
 F = TypeVar("F", bound=Callable[..., Any])
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def running_options(function: F) -> F:
     """What `run` and `gate` share: `build`, `app_file`, `wait`, `as_json` and the result files."""
     for option in (
-        click.option("--markdown", "markdown_file", type=_FILE, help="Write a Markdown summary."),
-        click.option("--junit", "junit_file", type=_FILE, help="Write JUnit XML."),
-        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+        markdown_option,
+        junit_option,
+        json_option,
         click.option(
             "--wait",
             type=click.FloatRange(0),
@@ -49,19 +45,6 @@ def running_options(function: F) -> F:
     ):
         function = option(function)
     return function
-
-
-@contextmanager
-def fresh_results(as_json: bool, *files: Path | None) -> Iterator[None]:
-    """No earlier result is left to be read as this one's, and refused input still gives JSON."""
-    for stale in filter(None, files):
-        stale.unlink(missing_ok=True)
-    try:
-        yield
-    except InvalidInput as error:
-        if as_json:
-            say_json({"outcome": Outcome.INVALID, "runs": [], "faults": error.faults})
-        raise
 
 
 def _share(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
@@ -97,16 +80,13 @@ def command(
     **options: Any,
 ) -> int:
     """Run scenarios on devices, with a live log."""
-    with fresh_results(as_json, junit_file, markdown_file):
-        project = Project.open(paths[0] if paths else Path())
-        plans = project.plans(project.select(paths, tags, names), draft)
-        chosen = shard(plans, *share) if share != (1, 1) else plans
-        batch = attended(
-            lambda *front: run_plans(project, chosen, Options(**options), *front), as_json=as_json
-        )
-    for file, write in ((junit_file, junit), (markdown_file, markdown)):
-        if file:
-            write_whole(file, write(batch).encode())
+    project = Project.open(paths[0] if paths else Path())
+    plans = project.plans(project.select(paths, tags, names), draft)
+    chosen = shard(plans, *share) if share != (1, 1) else plans
+    batch = attended(
+        lambda *front: run_plans(project, chosen, Options(**options), *front), as_json=as_json
+    )
+    write_results(batch, junit_file, markdown_file)
     store = Store(project.state)
     if as_json:
         findings = [str(problem) for problem in accessibility.problems(store, batch)]

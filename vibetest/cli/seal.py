@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from vibetest.cli.check import chosen_files
-from vibetest.cli.output import say
+from vibetest.cli.output import at_a_terminal, say
 from vibetest.cli.seal_dialogue import Dialogue, ask_reason, show
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput
@@ -35,7 +35,7 @@ def command(paths: tuple[Path, ...], key: str, until: datetime | None, base: str
         raise click.UsageError("Name the scenarios to quarantine.")
     if base is not None and (paths or until):
         raise click.UsageError("--dropped takes no paths and no --quarantine.")
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (at_a_terminal() and sys.stdout.isatty()):
         advice = "A person must confirm the answers. To try a scenario unsealed, use run --draft."
         raise InvalidInput(Fault("sealing needs a terminal", advice=advice))
     project = Project.open(paths[0] if paths else Path(), base=base)

@@ -2,8 +2,6 @@
 
 from vibetest.evidence import rules
 from vibetest.evidence.batch import Batch, Tally
-from vibetest.evidence.junit_xml import junit
-from vibetest.evidence.markdown_text import markdown
 from vibetest.evidence.recorder import Recorder
 from vibetest.evidence.store import Store
 from vibetest.evidence.verdicts import Blame, Run, Verdict
@@ -18,8 +16,6 @@ __all__ = [
     "Tally",
     "Verdict",
     "explain_failure",
-    "junit",
-    "markdown",
     "rules",
     "totals",
 ]

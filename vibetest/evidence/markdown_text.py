@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from vibetest.evidence.batch import Batch
+from vibetest.evidence.gate.decision import Decision
 from vibetest.evidence.grid import Grid, Square
 from vibetest.evidence.wording import MARKS, WHOSE, explain_failure, reasons_given, totals
 from vibetest.model.text import printable
-
-if TYPE_CHECKING:
-    from vibetest.evidence.gate.decision import Decision
 
 MOST_ROWS = 200
 MOST_FAILURES = 50
 """GitHub refuses a job summary of more than 1 MiB."""
 
 
-def markdown(batch: Batch, decision: "Decision | None" = None) -> str:
+def markdown(batch: Batch, decision: Decision | None = None) -> str:
     """With a decision, it is the gate's summary."""
     if decision is None:
         heading = f"## {MARKS[batch.outcome]} {WHOSE[batch.outcome]}: {totals(batch)}"

@@ -58,6 +58,11 @@ class Decision(Struct, frozen=True):
         return overall([Outcome.PASSED, *(hold.outcome for hold in self.holds)])
 
     @property
+    def apart(self) -> tuple[str, ...]:
+        """What holds the gate and shows in none of its runs."""
+        return tuple(hold.reason for hold in self.holds if not hold.of_run)
+
+    @property
     def closing(self) -> str:
         result = f"does not pass ({self.outcome})" if self.holds else "passes"
         return f"Verdict: {self.verdict}. The build {result}."
