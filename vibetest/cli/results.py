@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -12,7 +12,7 @@ from vibetest.model.files import write_whole
 if TYPE_CHECKING:
     from vibetest.evidence.gate.decision import Decision
 
-_Command = Callable[..., Any]
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _cleared(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
@@ -25,7 +25,7 @@ def _cleared(ctx: click.Context, param: click.Parameter, path: Path | None) -> P
     return path
 
 
-def _file_option(*names: str, help: str) -> Callable[[_Command], _Command]:
+def _file_option(*names: str, help: str) -> Callable[[F], F]:
     file = click.Path(dir_okay=False, path_type=Path)
     return click.option(*names, type=file, callback=_cleared, is_eager=True, help=help)
 
