@@ -12,8 +12,8 @@ from vibetest.evidence import Store
 from vibetest.language import describe
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput, Place, errors_in
+from vibetest.model.folder import Folder
 from vibetest.project import Project
-from vibetest.project.folder import Folder
 from vibetest.project.inbox import Draft, Inbox, Repair
 
 LONGEST_WAIT = 50.0

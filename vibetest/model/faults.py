@@ -42,5 +42,9 @@ class InvalidInput(Exception):
         self.faults = faults
 
 
+def refusal(message: str, place: Place, advice: str = "") -> InvalidInput:
+    return InvalidInput(Fault(message, place, advice))
+
+
 def errors_in(faults: Iterable[Fault]) -> list[Fault]:
     return [fault for fault in faults if fault.severity is Severity.ERROR]

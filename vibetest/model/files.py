@@ -1,10 +1,15 @@
 """Writing that a crash or a full disk can't leave half done."""
 
 import os
-import shutil
-import uuid
-from contextlib import suppress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+
+def is_reserved(stem: str) -> bool:
+    """Whether Windows keeps this name for a device, so that no file there can have it."""
+    return bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE))
 
 
 def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
@@ -12,17 +17,35 @@ def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
 
     Without `durable` this holds when the process dies, but not when the power does.
     """
+    if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
+        path.write_bytes(data)
+        return
+    with staged(path, data, durable=durable):
+        pass
+
+
+@contextmanager
+def staged(path: Path, data: bytes, *, durable: bool = True) -> Iterator[None]:
+    """Write the data beside the file now, and put it in its place if the block ends well."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    scratch = path.with_name(f".{os.urandom(16).hex()}.tmp")
     try:
-        with scratch.open("xb") as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
+        try:
+            _create(scratch, data, durable)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
         with suppress(FileNotFoundError):
-            shutil.copymode(path, scratch)
+            scratch.chmod(path.stat().st_mode)
+        yield
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _create(path: Path, data: bytes, durable: bool) -> None:
+    with path.open("xb") as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())

@@ -10,11 +10,12 @@ from vibetest.language import parse_line
 from vibetest.model import checks
 from vibetest.model.checks import Check, Comparison, Expected
 from vibetest.model.faults import Place
+from vibetest.model.folder import is_flow
 from vibetest.model.placeholders import PLACEHOLDER, fill, names_in
 from vibetest.model.values import parse_number, plain
 from vibetest.project.examples import Examples
 from vibetest.project.expansion import Expanded, flattened
-from vibetest.project.library import Library, is_flow
+from vibetest.project.library import Library
 from vibetest.project.names import Origin, Supply
 from vibetest.project.seals import mark
 from vibetest.project.yaml_file import Text

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from vibetest.model.faults import Place
+from vibetest.model.faults import Place, refusal
+from vibetest.model.folder import Folder, decode
 from vibetest.project import limits
-from vibetest.project.folder import Folder, decode, refusal
 from vibetest.project.git import Commit, git_text
 from vibetest.project.signing import KEY_VARIABLE, SIGNERS_FILE, SIGNERS_VARIABLE, Signers
 

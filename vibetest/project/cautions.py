@@ -146,7 +146,7 @@ class Cautions:
         if self._untried():
             flows: dict[str, Review] = {}
             files = {cited.file for cited in self._thresholds}
-            for name in set(library.scenario_names()) - self._seen:
+            for name in set(library.folder.scenarios()) - self._seen:
                 with suppress(InvalidInput):
                     written = library.read(name)
                     if any(library.sources.cite(one).file in files for one in written.sources):

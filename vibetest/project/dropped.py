@@ -6,15 +6,15 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from vibetest.model.faults import InvalidInput, Place
+from vibetest.model.faults import InvalidInput, Place, refusal
+from vibetest.model.folder import DROPPED, Folder
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import Settings
 from vibetest.project import limits, rules
 from vibetest.project.authority import Sealer
 from vibetest.project.document import seal_fields
-from vibetest.project.folder import Folder, refusal
 from vibetest.project.git import Commit
-from vibetest.project.library import DROPPED, Library
+from vibetest.project.library import Library
 from vibetest.project.review import Review
 from vibetest.project.saving import exchange, on_disk
 from vibetest.project.seals import Covered, Seal, digest, mark
@@ -39,7 +39,7 @@ class Loss(Struct, frozen=True):
 def unexcused(now: Library, ref: str) -> list[Loss]:
     commit = Commit(now.folder.root, ref)
     then = Library(commit, load_settings(commit))
-    commit.preload(then.scenario_names(), limits.YAML_BYTES)
+    commit.preload(then.folder.scenarios(), limits.YAML_BYTES)
     losses = [
         *_of_scenarios(_reviews(then), _reviews(now)),
         *(Loss(what) for what in _of_settings(then.settings, now.settings)),
@@ -79,7 +79,7 @@ def _say_sos(library: Library) -> set[tuple[str, str]]:
 def _reviews(library: Library) -> list[Review]:
     flows: dict[str, Review] = {}
     found = []
-    for name in library.scenario_names():
+    for name in library.folder.scenarios():
         with suppress(InvalidInput):
             found.append(Review(library.read(name), library, flows))
     return found

@@ -4,11 +4,10 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from vibetest.model.faults import Place
+from vibetest.model.faults import Place, refusal
 from vibetest.model.placeholders import name_key
 from vibetest.project import limits
 from vibetest.project.document import Written, names_a_file
-from vibetest.project.folder import refusal
 from vibetest.project.library import Library
 from vibetest.project.requirements import MARKDOWN, Requirement, split_citation
 from vibetest.project.tables import Row, Table, csv_table, pipe_table, table_text

@@ -7,14 +7,13 @@ from msgspec import Struct, structs
 
 from vibetest.language import parse_line
 from vibetest.model.checks import Check
-from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.faults import Fault, InvalidInput, Place, refusal
 from vibetest.model.placeholders import fill, name_key, names_in
 from vibetest.model.plan import Phase, PlannedStep
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import AskPerson, CallHook, IfAppears, OnPlatform, Remember, Step, UseFlow
 from vibetest.project import limits
 from vibetest.project.document import Written
-from vibetest.project.folder import refusal
 from vibetest.project.library import Library, flow_shape
 from vibetest.project.names import Names, Origin, Scope, Supply, Value, substitute
 from vibetest.project.yaml_file import Text

@@ -5,9 +5,8 @@ import subprocess
 from functools import cached_property
 from pathlib import Path
 
-from vibetest.model.faults import Place
-from vibetest.project.folder import Folder, check_size, refusal
-from vibetest.project.settings_file import SETTINGS
+from vibetest.model.faults import Place, refusal
+from vibetest.model.folder import SETTINGS, Folder, check_size, is_passed_over
 
 
 def git(root: Path, *arguments: str, given: bytes = b"") -> bytes | None:
@@ -84,7 +83,7 @@ class Commit(Folder):
             for name in self._entries
             if name.startswith(prefix)
             and name.lower().endswith(suffixes)
-            and "/." not in f"/{name}"
+            and not any(map(is_passed_over, name.removeprefix(prefix).split("/")))
         )
 
     def preload(self, names: list[str], limit: int) -> None:

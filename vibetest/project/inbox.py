@@ -43,7 +43,7 @@ class Inbox:
     def __init__(self, project: Project) -> None:
         self._project = project
         # Not `project.state`, so that merely looking creates nothing.
-        self._folder = project.root / ".vibetest" / "inbox" / "v1"
+        self._folder = project.folder.state / "inbox" / "v1"
 
     def propose(self, proposal: P) -> P:
         """Returns it as stored, with its id and its blanks. Raises `InvalidInput`."""

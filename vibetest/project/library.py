@@ -3,27 +3,14 @@
 from functools import cached_property, lru_cache
 
 from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.folder import Folder, is_flow
 from vibetest.model.placeholders import PLACEHOLDER, name_key, names_in
 from vibetest.model.platforms import Platform
 from vibetest.project import limits
 from vibetest.project.document import Written
-from vibetest.project.folder import YAML_SUFFIXES, Folder
 from vibetest.project.requirements import Sources
-from vibetest.project.settings_file import SETTINGS, SettingsFile
+from vibetest.project.settings_file import SettingsFile
 from vibetest.project.signing import Signers
-
-SCENARIOS = "scenarios"
-FLOWS = "flows"
-DROPPED = "dropped.yaml"
-
-
-def is_flow(name: str) -> bool:
-    return name.startswith(f"{FLOWS}/")
-
-
-def is_document(name: str) -> bool:
-    return name not in (SETTINGS, DROPPED)
-
 
 # An editor asks for the flows on every keystroke.
 _read_flow = lru_cache(maxsize=1024)(Written.read)
@@ -39,12 +26,6 @@ class Library:
 
     def read(self, name: str) -> Written:
         return Written.read(name, self.folder.read(name, limits.YAML_BYTES), is_flow(name))
-
-    def scenario_names(self) -> list[str]:
-        """Those under `scenarios/`. A bare folder, with no settings either, holds them itself."""
-        laid_out = self.folder.exists(SCENARIOS) or self.folder.exists(SETTINGS)
-        names = self.folder.listing(SCENARIOS if laid_out else ".", YAML_SUFFIXES)
-        return [name for name in names if is_document(name) and not is_flow(name)]
 
     @cached_property
     def platforms(self) -> tuple[Platform, ...]:
@@ -68,7 +49,7 @@ class Library:
     def _flows(self) -> tuple[dict[str, Written], list[Fault]]:
         flows: dict[str, Written] = {}
         faults: list[Fault] = []
-        for name in self.folder.listing(FLOWS, YAML_SUFFIXES):
+        for name in self.folder.flows():
             try:
                 flow = _read_flow(name, self.folder.read(name, limits.YAML_BYTES), True)
             except InvalidInput as error:

@@ -1,6 +1,6 @@
 """How much input vibetest takes. Each is far above real use; docs/scenarios.md lists them."""
 
-MEGABYTE = 2**20
+from vibetest.model.folder import MEGABYTE
 
 YAML_BYTES = 2 * MEGABYTE
 YAML_DEPTH = 20

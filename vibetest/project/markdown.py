@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from vibetest.project.folder import LINE_END, decode
+from vibetest.model.folder import LINE_END, decode
 
 IDENTIFIER = re.compile(r"[A-Za-z]*[-_]?\d+([.-]\d+)*[a-z]?")
 

@@ -6,13 +6,12 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from vibetest.model.faults import Fault, Place
+from vibetest.model.faults import Fault, Place, refusal
 from vibetest.model.placeholders import PLACEHOLDER, name_key, names_in
 from vibetest.model.plan import Phase
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import AskPerson, CallHook, Remember
 from vibetest.project import limits
-from vibetest.project.folder import refusal
 from vibetest.project.hooks import host_names
 from vibetest.project.library import Library
 from vibetest.project.yaml_file import Text, did_you_mean

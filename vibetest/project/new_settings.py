@@ -5,8 +5,9 @@ from typing import Any
 from msgspec import Struct, structs
 
 from vibetest.model.faults import InvalidInput
+from vibetest.model.folder import SETTINGS
 from vibetest.model.settings import Settings
-from vibetest.project.settings_file import APP_IDS, KEYS, SETTINGS, read_settings
+from vibetest.project.settings_file import APP_IDS, KEYS, read_settings
 from vibetest.project.splice import splice
 
 

@@ -1,6 +1,5 @@
 """A folder with settings, scenarios and requirements."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
@@ -9,6 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.folder import SCENARIOS, SETTINGS, Folder
 from vibetest.model.plan import Phase, Plan, PlannedStep
 from vibetest.model.settings import Settings
 from vibetest.project import rules
@@ -16,17 +16,16 @@ from vibetest.project.answers import Answer
 from vibetest.project.authority import DEMO, Sealer, find_signers, person
 from vibetest.project.document import Document, Written
 from vibetest.project.expansion import Expansion
-from vibetest.project.folder import YAML_SUFFIXES, Folder
-from vibetest.project.library import FLOWS, SCENARIOS, Library
+from vibetest.project.library import Library
 from vibetest.project.requirements import Requirement
 from vibetest.project.review import Review
 from vibetest.project.saving import exchange, free_name, on_disk
 from vibetest.project.sealing import new_seal
-from vibetest.project.settings_file import SETTINGS, load_settings
+from vibetest.project.settings_file import load_settings
 from vibetest.project.signing import Signers
 from vibetest.project.splice import splice
 from vibetest.project.state import State
-from vibetest.project.survey import entries, no_such_path, requirements, select
+from vibetest.project.survey import entries, requirements, select
 from vibetest.project.yaml_file import Text
 
 File = Path | str
@@ -47,13 +46,7 @@ class Project:
     @classmethod
     def open(cls, path: Path, *, base: str | None = None, strict: bool = True) -> "Project":
         """`base` is the commit that names the signers. Unless `strict`, `check` has any faults."""
-        if not os.path.exists(path):  # noqa: PTH110 - this one is False for a name too long
-            raise no_such_path(path)
-        start = path.resolve() if path.is_dir() else path.absolute().parent.resolve()
-        upward = (start, *start.parents)
-        marked = (folder for folder in upward if os.path.lexists(folder / SETTINGS))
-        laid_out = (folder.parent for folder in upward[:3] if folder.name in (SCENARIOS, FLOWS))
-        project = cls(next(marked, None) or next(laid_out, start), base or "")
+        project = cls(Folder.holding(path).root, base or "")
         if strict and project._file.faults:
             raise InvalidInput(*project._file.faults)
         return project
@@ -87,10 +80,10 @@ class Project:
         return self.library().flow_names
 
     def scenario_files(self) -> list[Path]:
-        return [self.root / name for name in Library(self.folder, self._file).scenario_names()]
+        return [self.root / name for name in self.folder.scenarios()]
 
     def flow_files(self) -> list[Path]:
-        return [self.root / name for name in self.folder.listing(FLOWS, YAML_SUFFIXES)]
+        return [self.root / name for name in self.folder.flows()]
 
     def select(
         self, paths: Iterable[Path] = (), tags: Iterable[str] = (), names: Iterable[str] = ()

@@ -6,15 +6,14 @@ from datetime import date
 from msgspec import Struct, structs
 
 from vibetest.language import mentions, rename_target
-from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.faults import Fault, InvalidInput, Place, Severity, refusal
+from vibetest.model.folder import SETTINGS
 from vibetest.model.plan import Phase
 from vibetest.project.authority import Sealer
 from vibetest.project.document import Document
-from vibetest.project.folder import refusal
 from vibetest.project.project import Project
 from vibetest.project.review import Review
 from vibetest.project.saving import Conflict, exchange, on_disk
-from vibetest.project.settings_file import SETTINGS
 from vibetest.project.splice import Block, splice
 from vibetest.project.tables import pipe_rows
 from vibetest.project.yaml_file import Text

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from vibetest.model.faults import InvalidInput, Place
+from vibetest.model.faults import InvalidInput, Place, refusal
+from vibetest.model.folder import LINE_END, Folder, decode
 from vibetest.project import limits
-from vibetest.project.folder import LINE_END, Folder, decode, refusal
 from vibetest.project.markdown import IDENTIFIER, Section, anchors, sections, slug
 from vibetest.project.yaml_file import Text, did_you_mean
 

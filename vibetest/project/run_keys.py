@@ -1,6 +1,5 @@
 """Each scenario's key as it stands, planned again only when one of its files has changed."""
 
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -12,8 +11,7 @@ from msgspec import Struct
 
 from vibetest.model.faults import InvalidInput
 from vibetest.model.files import write_whole
-from vibetest.project.folder import YAML_SUFFIXES
-from vibetest.project.library import FLOWS, Library
+from vibetest.project.library import Library
 from vibetest.project.review import Review
 from vibetest.project.seals import digest
 
@@ -30,12 +28,9 @@ def run_keys(library: Library, names: Iterable[str], kept: Path) -> dict[str, st
     @cache
     def stamp(name: str) -> str:
         if not name:
-            flows = {one: stamp(one) for one in library.folder.listing(FLOWS, YAML_SUFFIXES)}
+            flows = {one: stamp(one) for one in library.folder.flows()}
             return digest([version("vibetest"), msgspec.to_builtins(library.file), flows])
-        with suppress(OSError):
-            status = os.stat(f"{library.folder.root}/{name}")  # noqa: PTH116 - pathlib is slow
-            return f"{status.st_ino} {status.st_ctime_ns} {status.st_mtime_ns} {status.st_size}"
-        return ""
+        return library.folder.stamp(name)
 
     known, keys, planned = _load(kept), {}, False
     flows: dict[str, Review] = {}

@@ -2,13 +2,13 @@
 
 import unicodedata
 from itertools import count
+from pathlib import Path
 
-from vibetest.model.faults import Fault, InvalidInput, Place
-from vibetest.model.files import write_whole
+from vibetest.model.faults import Fault, InvalidInput, Place, refusal
+from vibetest.model.files import is_reserved, write_whole
+from vibetest.model.folder import FLOWS, SCENARIOS, Folder, check_size
 from vibetest.project import limits
 from vibetest.project.document import Document
-from vibetest.project.folder import Folder, check_size, refusal
-from vibetest.project.library import FLOWS, SCENARIOS
 from vibetest.project.markdown import slug
 from vibetest.project.state import State
 
@@ -26,7 +26,7 @@ def free_name(folder: Folder, document: Document) -> str:
     letters = unicodedata.normalize("NFKD", document.name).encode("ascii", "ignore").decode()
     stem = f"{FLOWS if document.flow else SCENARIOS}/{slug(letters)[:60].strip('-') or 'new'}"
     names = (f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
-    return next(name for name in names if not folder.exists(name))
+    return next(name for name in names if not (folder.exists(name) or is_reserved(Path(name).stem)))
 
 
 def exchange(folder: Folder, name: str, old: bytes | None, new: bytes | None) -> None:

@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
 from vibetest.language.tokens import quote
-from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.faults import Fault, InvalidInput, Place, refusal
 from vibetest.model.values import parse_number
 from vibetest.project.answers import Answer
 from vibetest.project.authority import Sealer
 from vibetest.project.document import Document
-from vibetest.project.folder import refusal
 from vibetest.project.review import Review
 from vibetest.project.seals import Seal
 from vibetest.project.tables import escaped

@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 from yaml import Node
 
 from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.folder import SETTINGS, Folder
 from vibetest.model.placeholders import name_key, names_in
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import (
@@ -17,11 +18,9 @@ from vibetest.model.settings import (
     Settings,
 )
 from vibetest.project import limits
-from vibetest.project.folder import Folder
 from vibetest.project.hooks import read_hook
 from vibetest.project.yaml_file import Text, YamlFile, did_you_mean
 
-SETTINGS = "vibetest.yaml"
 KEYS = (
     "app",
     "build",

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 from yaml import MappingNode, Node, ScalarNode
 
-from vibetest.project.folder import LINE_END, decode, refusal
+from vibetest.model.faults import refusal
+from vibetest.model.folder import LINE_END, decode
 from vibetest.project.yaml_file import YamlFile
 
 _SAFE_IN_LIST = re.compile(r"\w([\w ./-]*\w)?")

@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from vibetest.model.faults import Place
+from vibetest.model.faults import Place, refusal
 from vibetest.model.files import write_whole
+from vibetest.model.folder import STATE
 from vibetest.project.document import Document
-from vibetest.project.folder import refusal
 from vibetest.project.seals import Covered, digest
 
 _LOCK_SECONDS = 30
@@ -29,7 +29,7 @@ class Unfinished(Struct, frozen=True):
 
 class State:
     def __init__(self, root: Path) -> None:
-        self._folder = root / ".vibetest"
+        self._folder = root / STATE
 
     def made(self) -> Path:
         if not (self._folder / ".gitignore").exists():

@@ -6,13 +6,12 @@ from pathlib import Path
 
 from msgspec import structs
 
-from vibetest.model.faults import InvalidInput, Place
+from vibetest.model.faults import InvalidInput, Place, refusal
+from vibetest.model.folder import SETTINGS, YAML_SUFFIXES, is_document, no_such_path
 from vibetest.model.placeholders import name_key
 from vibetest.project.document import Document
-from vibetest.project.folder import YAML_SUFFIXES, refusal
-from vibetest.project.library import Library, is_document
+from vibetest.project.library import Library
 from vibetest.project.requirements import MARKDOWN, Requirement
-from vibetest.project.settings_file import SETTINGS
 from vibetest.project.yaml_file import did_you_mean
 
 
@@ -27,7 +26,9 @@ def select(
     library: Library, paths: Iterable[Path], tags: Iterable[str], names: Iterable[str]
 ) -> list[str]:
     """Raises if a tag or a name matches nothing. A file that can't be read is never left out."""
-    chosen = [name for path in paths for name in _under(library, path)] or library.scenario_names()
+    chosen = [
+        name for path in paths for name in _under(library, path)
+    ] or library.folder.scenarios()
     chosen = list(dict.fromkeys(chosen))
     tags, names = [_tag(tag) for tag in tags], [name_key(name) for name in names]
     if not (tags or names):
@@ -57,17 +58,12 @@ def _tag(tag: str) -> str:
     return name_key(tag).removeprefix("@")
 
 
-def no_such_path(path: Path) -> InvalidInput:
-    advice = "Give a path such as scenarios/deal.yaml. To run one by its name, use --name."
-    return refusal(f"there is no file or folder {path}", Place(), advice)
-
-
 def _under(library: Library, path: Path) -> list[str]:
     name = library.folder.name_of(path.absolute())
     if not library.folder.exists(name):
         raise no_such_path(path)
     if name in (".", SETTINGS):
-        found = library.scenario_names()
+        found = library.folder.scenarios()
     elif path.is_dir():
         found = list(filter(is_document, library.folder.listing(name, YAML_SUFFIXES)))
     elif name.lower().endswith(YAML_SUFFIXES) and is_document(name):
@@ -82,7 +78,7 @@ def _under(library: Library, path: Path) -> list[str]:
 def requirements(library: Library) -> list[Requirement]:
     """The rules in the project's Markdown requirements, each with the scenarios that cite it."""
     citing: dict[str, dict[int, list[str]]] = {file: {} for file in _documents(library)}
-    for name in library.scenario_names():
+    for name in library.folder.scenarios():
         with suppress(InvalidInput):
             for source in library.read(name).sources:
                 cited = library.sources.cite(source)

@@ -8,10 +8,10 @@ from itertools import islice
 
 from msgspec import Struct
 
-from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.faults import Fault, InvalidInput, Place, refusal
+from vibetest.model.folder import decode
 from vibetest.model.placeholders import name_key
 from vibetest.project import limits
-from vibetest.project.folder import decode, refusal
 from vibetest.project.yaml_file import Text
 
 Row = tuple[Text, ...]

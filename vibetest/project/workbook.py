@@ -12,11 +12,11 @@ from lxml import etree
 from openpyxl import load_workbook
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
 
-from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.faults import Fault, InvalidInput, Place, refusal
+from vibetest.model.folder import MEGABYTE
 from vibetest.model.placeholders import name_key
 from vibetest.project import limits
 from vibetest.project.cell_formats import Undisplayable, displayed
-from vibetest.project.folder import refusal
 from vibetest.project.tables import (
     HEADER_SEARCH,
     Row,
@@ -68,9 +68,7 @@ def workbook_table(
 def _refuse_excess(name: str, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.UNZIPPED_BYTES:
-            message = (
-                f"the workbook unpacks to more than {limits.UNZIPPED_BYTES // limits.MEGABYTE} MB"
-            )
+            message = f"the workbook unpacks to more than {limits.UNZIPPED_BYTES // MEGABYTE} MB"
             raise refusal(message, Place(name), "Copy the table into a workbook of its own.")
         for part in archive.infolist():
             with archive.open(part) as stream:

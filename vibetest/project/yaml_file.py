@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from vibetest.model.faults import Fault, Place
+from vibetest.model.faults import Fault, Place, refusal
+from vibetest.model.folder import LINE_END, decode
 from vibetest.model.placeholders import PLACEHOLDER, name_key
-from vibetest.project.folder import LINE_END, decode, refusal
 from vibetest.project.yaml_nodes import QUOTE_IT, USE_BLOCK, compose, place_of
 
 _CUT_BY_COMMENT = re.compile(r"\s+#[^\s#]| # \d")

@@ -5,9 +5,8 @@ import re
 import yaml
 from yaml.reader import ReaderError
 
-from vibetest.model.faults import Place
+from vibetest.model.faults import Place, refusal
 from vibetest.project import limits
-from vibetest.project.folder import refusal
 
 Loader: type[yaml.BaseLoader] = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 

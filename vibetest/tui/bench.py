@@ -8,9 +8,9 @@ import msgspec
 
 from vibetest.evidence import Store
 from vibetest.model.files import write_whole
+from vibetest.model.folder import SETTINGS
 from vibetest.project import Project
 from vibetest.project.saving import on_disk
-from vibetest.project.settings_file import SETTINGS
 from vibetest.tui.catalog import Item
 from vibetest.tui.runs.logbook import LogBook
 

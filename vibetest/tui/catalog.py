@@ -9,8 +9,8 @@ from textual.content import Content
 
 from vibetest.evidence import Store
 from vibetest.model.failures import Outcome
+from vibetest.model.folder import is_flow
 from vibetest.project import Project, Review
-from vibetest.project.library import is_flow
 from vibetest.tui.look import ACTIVE, BAD, MUTED, WARN, Mark, line, outcome_mark, spread
 
 UNSAVED = "unsaved:"
@@ -87,7 +87,7 @@ class Catalog:
 
     def scan(self, project: Project) -> list[str]:
         """List the files, and give those that must be read."""
-        names = project.library().scenario_names()
+        names = project.folder.scenarios()
         flows = [path.relative_to(project.root).as_posix() for path in project.flow_files()]
         self._known = {
             name: self._known.get(name) or Item(name, PurePosixPath(name).stem.replace("-", " "))

@@ -5,8 +5,8 @@ from typing import Any
 
 from textual.app import App
 
+from vibetest.model.folder import SETTINGS
 from vibetest.project import Project
-from vibetest.project.settings_file import SETTINGS
 from vibetest.tui.bench import Bench
 from vibetest.tui.workspace import Workspace
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.faults import Fault, InvalidInput, Place, Severity, refusal
+from vibetest.model.folder import YAML_SUFFIXES, Folder, decode
 from vibetest.model.placeholders import name_key
 from vibetest.project import limits
-from vibetest.project.folder import YAML_SUFFIXES, Folder, decode, refusal
 from vibetest.project.importers.drafts import Draft
 from vibetest.project.importers.features import read_feature
 from vibetest.project.importers.maestro import Conversion, FlowFile

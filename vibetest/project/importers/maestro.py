@@ -8,11 +8,11 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from vibetest.language import TODO, describe, parse_line
 from vibetest.model import steps as s
-from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.faults import Fault, InvalidInput, Place, Severity, refusal
+from vibetest.model.folder import LINE_END, YAML_SUFFIXES
 from vibetest.model.platforms import Platform
 from vibetest.project import limits
 from vibetest.project.document import Document
-from vibetest.project.folder import LINE_END, YAML_SUFFIXES, refusal
 from vibetest.project.importers.drafts import Draft, left_over, source_of
 from vibetest.project.importers.maestro_commands import repeats, steps_of
 from vibetest.project.importers.maestro_values import CannotCarry, Values, options, scalar

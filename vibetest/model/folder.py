@@ -5,15 +5,34 @@ import re
 import stat
 from pathlib import Path
 
-from vibetest.model.faults import Fault, InvalidInput, Place
-from vibetest.project.limits import MEGABYTE
+from vibetest.model.faults import InvalidInput, Place, refusal
 
-LINE_END = re.compile(r"\r\n|\r|\n")
+SETTINGS = "vibetest.yaml"
+DROPPED = "dropped.yaml"
+SCENARIOS = "scenarios"
+FLOWS = "flows"
+STATE = ".vibetest"
 YAML_SUFFIXES = (".yaml", ".yml")
+LINE_END = re.compile(r"\r\n|\r|\n")
+MEGABYTE = 2**20
 
 
-def refusal(message: str, place: Place, advice: str = "") -> InvalidInput:
-    return InvalidInput(Fault(message, place, advice))
+def is_flow(name: str) -> bool:
+    return name.startswith(f"{FLOWS}/")
+
+
+def is_document(name: str) -> bool:
+    return name not in (SETTINGS, DROPPED)
+
+
+def is_passed_over(part: str) -> bool:
+    """Whether a listing leaves out a file or folder of this name."""
+    return part.startswith(".") or part == "node_modules"
+
+
+def no_such_path(path: Path) -> InvalidInput:
+    advice = "Give a path such as scenarios/deal.yaml. To run one by its name, use --name."
+    return refusal(f"there is no file or folder {path}", Place(), advice)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -40,9 +59,34 @@ class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
 
+    @staticmethod
+    def holding(path: Path) -> "Folder":
+        """The project of a file or folder: by the nearest settings, or else by the layout."""
+        if not os.path.exists(path):  # noqa: PTH110 - this one is False for a name too long
+            raise no_such_path(path)
+        start = path.resolve() if path.is_dir() else path.absolute().parent.resolve()
+        upward = (start, *start.parents)
+        marked = (folder for folder in upward if os.path.lexists(folder / SETTINGS))
+        laid_out = (folder.parent for folder in upward[:3] if folder.name in (SCENARIOS, FLOWS))
+        return Folder(next(marked, None) or next(laid_out, start))
+
+    @property
+    def state(self) -> Path:
+        """Where runs and unfinished work are kept. It may not exist yet."""
+        return self.root / STATE
+
+    def scenarios(self) -> list[str]:
+        """Those under `scenarios/`. A bare folder, with no settings either, holds them itself."""
+        laid_out = self.exists(SCENARIOS) or self.exists(SETTINGS)
+        names = self.listing(SCENARIOS if laid_out else ".", YAML_SUFFIXES)
+        return [name for name in names if is_document(name) and not is_flow(name)]
+
+    def flows(self) -> list[str]:
+        return self.listing(FLOWS, YAML_SUFFIXES)
+
     def path(self, name: str) -> Path:
         path = Path(os.path.realpath(self.root / name))
-        if not path.is_relative_to(self.root):
+        if not self._holds(path):
             advice = "Copy it into the project. Links may not lead out either."
             raise refusal(f"{name} is outside the project", Place(name), advice)
         return path
@@ -50,18 +94,31 @@ class Folder:
     def name_of(self, path: Path | str) -> str:
         """The name of an absolute path, or of one given from the root."""
         named = self.root / path
-        if ".." in named.parts or not named.is_relative_to(self.root):
+        if ".." in named.parts or not self._holds(named):
             named = Path(os.path.realpath(named))
-        if not named.is_relative_to(self.root):
+        if not self._holds(named):
             advice = f"The project is {self.root}. Work on one project at a time."
             raise refusal(f"{path} is outside the project", Place(), advice)
-        return named.relative_to(self.root).as_posix()
+        return "/".join(named.parts[len(self.root.parts) :]) or "."
+
+    def _holds(self, path: Path) -> bool:
+        """As `is_relative_to`, which is slow enough to show in a large project."""
+        root = self.root.parts
+        return path.parts[: len(root)] == root or path.is_relative_to(self.root)
 
     def exists(self, name: str) -> bool:
-        return os.path.lexists(self.root / name)
+        return os.path.lexists(f"{self.root}/{name}")
 
     def is_file(self, name: str) -> bool:
         return (self.root / name).is_file()
+
+    def stamp(self, name: str) -> str:
+        """It changes when the file does. Empty if there is no file."""
+        try:
+            status = os.stat(f"{self.root}/{name}")  # noqa: PTH116 - pathlib is slow
+        except OSError:
+            return ""
+        return f"{status.st_ino} {status.st_ctime_ns} {status.st_mtime_ns} {status.st_size}"
 
     def read(self, name: str, limit: int) -> bytes:
         path = self.path(name)
@@ -86,7 +143,7 @@ class Folder:
             with os.scandir(self.root / current) as entries:
                 for entry in entries:
                     name = entry.name if current == "." else f"{current}/{entry.name}"
-                    if entry.name.startswith(".") or entry.name == "node_modules":
+                    if is_passed_over(entry.name):
                         continue
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(name)
