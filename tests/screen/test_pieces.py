@@ -268,3 +268,37 @@ def test_a_row_that_is_one_text_is_an_anchor_by_its_start(phone):
     source = phone(*(row(text(line), button("Drop")) for line in ("Tea cake - $2", "Tea - $4")))
     assert point("Tap Drop next to Tea", source) == (300, 75)
     assert why("Tap Drop next to cake", source) is Why.MISSING
+
+
+@pytest.mark.parametrize(
+    ("phrase", "says", "denies"),
+    [
+        ("Saved", "Saved, not sent", "Not saved"),
+        ("saved", "It can be saved", "It couldn’t be saved"),
+        ("Paid", "Not due: paid", "Has not yet been paid"),
+        ("available", "No fee, available now", "No longer available"),
+        ("Synced", "Backup: never\nSynced", "Never synced"),
+        ("tied", "Knot tied", "Isn't tied"),
+        ("保存", "已保存", "未保存"),
+    ],
+)
+def test_words_straight_after_a_negation_are_not_a_sighting(phrase, says, denies):
+    line = f'I should see "{phrase}"'
+    assert holds(line, android(text(says))) and holds(line, android(text(denies), text(says)))
+    assert "says the opposite" in verdict(line, android(text(denies))).failure.message
+    assert holds(f'I should see "{denies}"', android(text(denies)))
+    assert not holds(f'I should not see "{phrase}"', android(text(denies)))
+
+
+def test_a_negation_elsewhere_in_the_text_hides_no_word():
+    source = android(text("No results found"), text("Do not share this code"))
+    assert all(holds(f'I should see "{word}"', source) for word in ("results", "found", "code"))
+
+
+def test_a_count_takes_in_no_opposites():
+    def orders(*states):
+        return android(*(text(f"Order {n} {state}") for n, state in enumerate(states)))
+
+    assert holds('I should see "paid" 2 times', orders("paid", "paid"))
+    for number in (1, 2):
+        assert not holds(f'I should see "paid" {number} times', orders("paid", "not paid"))

@@ -1,6 +1,7 @@
 """Android, iOS and web trees as one `Screen`: locate a target, judge a check. Pure."""
 
 from vibetest.screen.choices import Choice
+from vibetest.screen.dialogs import unless_behind_dialog
 from vibetest.screen.fields import code_boxes, reads_back, same_element
 from vibetest.screen.judging import judge
 from vibetest.screen.locating import locate
@@ -33,5 +34,6 @@ __all__ = [
     "same_element",
     "scrollers",
     "spinners",
+    "unless_behind_dialog",
     "value_of",
 ]

@@ -41,7 +41,7 @@ def covers_of(tree: Tree, element: Element, rect: Rect) -> Iterator[tuple[Elemen
 def is_modal(tree: Tree, cover: Element) -> bool:
     """Whether what it covers is out of play, as against being in need of a scroll."""
     return (
-        any(one.role is Role.DIALOG for one in tree.lineage(cover))
+        tree.holder(cover, Role.DIALOG) is not None
         or 3 * cover.rect.clip(tree.screen.rect).area > tree.screen.rect.area
     )
 

@@ -1,6 +1,8 @@
 """Checks on what is there: seen or not, how many, in what order."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+
+from msgspec import structs
 
 from vibetest.model.checks import Check, Count, InOrder, Never, See, Toast
 from vibetest.model.failures import FailureType
@@ -12,13 +14,13 @@ from vibetest.screen.geometry import reading_order
 from vibetest.screen.matching import Match
 from vibetest.screen.outcomes import decided, expectation, refused
 from vibetest.screen.refusals import called, missing, out_of_sight, refuse, short
-from vibetest.screen.results import Judgement, Why
+from vibetest.screen.results import Judgement, Refusal, Why
 from vibetest.screen.seeing import sightings
 from vibetest.screen.selection import as_anchor, by_sight, countable, reading_on
 from vibetest.screen.sight import shows, sight
 from vibetest.screen.sweep import Unsure, stitch
 from vibetest.screen.tree import Tree
-from vibetest.screen.words import has_words
+from vibetest.screen.words import denies, name_form
 
 _UNSURE = (
     "the list's rows are too alike, or it moved too far, to tell which of them were seen twice. "
@@ -31,28 +33,29 @@ def see(check: See, trees: list[Tree], locale: str) -> Judgement:
     shown = target.name if target.name and not target.by_id else called(target)
     if check.negated:
         return _absent(check, target, f"no {shown}", trees, locale)
-    for tree in reversed(trees):
-        for match in sightings(tree, target, locale):
-            if shows(tree, match.element):
-                return decided(True, shown, _words(match), "", _rect(trees, tree, match))
+    for tree, match in _sighted(trees, target, locale):
+        if shows(tree, match.element) and not _is_denial(target, match):
+            return decided(True, shown, _words(match), "", _rect(trees, tree, match))
     tree = trees[-1]
-    hidden = min(sightings(tree, target, locale), key=by_sight(tree), default=None)
-    unseen = hidden and out_of_sight(tree, target, hidden.element)
-    return refused(shown, unseen or missing(tree, target))
+    matches = sightings(tree, target, locale)
+    best = min(
+        matches, key=lambda one: (_is_denial(target, one), by_sight(tree)(one)), default=None
+    )
+    if best is None:
+        return refused(shown, missing(tree, target))
+    return refused(shown, out_of_sight(tree, target, best.element) or _denial(target, best))
 
 
 def never(check: Never, trees: list[Tree], locale: str) -> Judgement:
     """Text that is dimmed behind a sheet, or further down a web page, has appeared all the same."""
     target, expected = Target(check.expected.text, quoted=True), f"never {check.expected.text}"
-    for tree in trees:
-        for match in sightings(tree, target, locale):
-            seen = sight(tree, match.element)
-            if seen.in_play or seen.cover:
-                message = f"{target} appeared, and it never should."
-                rect = _rect(trees, tree, match)
-                return decided(
-                    False, expected, _words(match), message, rect, FailureType.FORBIDDEN_TEXT
-                )
+    for tree, match in _sighted(trees, target, locale):
+        seen = sight(tree, match.element)
+        if seen.in_play or seen.cover:
+            message, rect = f"{target} appeared, and it never should.", _rect(trees, tree, match)
+            return decided(
+                False, expected, _words(match), message, rect, FailureType.FORBIDDEN_TEXT
+            )
     return decided(True, expected, "not seen", "")
 
 
@@ -63,12 +66,9 @@ def toast(check: Toast, trees: list[Tree], locale: str) -> Judgement:
     if check.negated:
         return _absent(check, target, f"no toast {text}", trees, locale)
     expected, advice = f"a toast {text}", ""
-    for tree in reversed(trees):
-        for match in sightings(tree, target, locale):
-            if not shows(tree, match.element) or has_words(match.words, f"not {text}"):
-                continue
-            roles = {one.role for one in tree.lineage(match.element)}
-            if Role.TOAST in roles or tree.platform is Platform.IOS:
+    for tree, match in _sighted(trees, target, locale):
+        if shows(tree, match.element) and not _is_denial(target, match):
+            if tree.holder(match.element, Role.TOAST) or tree.platform is Platform.IOS:
                 return decided(True, expected, _words(match), "", _rect(trees, tree, match))
             advice = ' The words are on the screen, but not as a toast: try "I should see".'
     others = [short(one.text or one.label) for one in trees[-1].worded if one.role is Role.TOAST]
@@ -81,10 +81,10 @@ def count(check: Count, trees: list[Tree], locale: str) -> Judgement:
     expected = expectation(check)
     if blind := _blind(check.target, expected, trees):
         return blind
-    try:
-        number = str(len(_places(check, check.target, trees, locale)))
-    except Unsure:
-        return refused(expected, refuse(Why.AMBIGUOUS, _UNSURE))
+    places = _places(check, check.target, trees, locale)
+    if isinstance(places, Refusal):
+        return refused(expected, places)
+    number = str(len(places))
     holds = compare(number, check.comparison, check.expected, check.upper, None, locale)
     message = f"{called(check.target)} is there {number} time{'' if number == '1' else 's'}."
     return decided(holds != check.negated, expected, number, message)
@@ -95,10 +95,9 @@ def in_order(check: InOrder, trees: list[Tree], locale: str) -> Judgement:
     expected = ("not " if check.negated else "") + ", ".join(names)
     places: list[Rect] = []
     for target in check.targets:
-        try:
-            found = _places(check, target, trees, locale)
-        except Unsure:
-            return refused(expected, refuse(Why.AMBIGUOUS, _UNSURE))
+        found = _places(check, target, trees, locale)
+        if isinstance(found, Refusal):
+            return refused(expected, found)
         if not found:
             return refused(expected, missing(trees[-1], target))
         if len(found) > 1 or found[0] in places:
@@ -111,17 +110,42 @@ def in_order(check: InOrder, trees: list[Tree], locale: str) -> Judgement:
     return decided(holds, expected, observed, f"the order is {observed}.")
 
 
-def _places(check: Check, target: Target, trees: list[Tree], locale: str) -> list[Rect]:
+def _places(check: Check, target: Target, trees: list[Tree], locale: str) -> list[Rect] | Refusal:
     """Whole labels where there are any; otherwise every text that holds the words."""
 
-    def finder(whole: bool) -> Callable[[Tree], list[Element]]:
-        def find(tree: Tree) -> list[Element]:
-            matches = countable(tree, sightings(tree, target, locale, whole=whole))
-            return [one.subject for one in matches if _counts(check, tree, one.element)]
+    def counted(tree: Tree, whole: bool) -> list[Match]:
+        matches = countable(tree, sightings(tree, target, locale, whole=whole))
+        return [one for one in matches if _counts(check, tree, one.element)]
 
-        return find
+    found = [counted(tree, whole=True) for tree in trees]
+    if not any(found):
+        found = [counted(tree, whole=False) for tree in trees]
+    if denial := next((one for some in found for one in some if _is_denial(target, one)), None):
+        return _denial(target, denial)
+    try:
+        return stitch(trees, [[one.subject for one in some] for some in found])
+    except Unsure:
+        return refuse(Why.AMBIGUOUS, _UNSURE)
 
-    return stitch(trees, finder(whole=True)) or stitch(trees, finder(whole=False))
+
+def _sighted(trees: list[Tree], target: Target, locale: str) -> Iterator[tuple[Tree, Match]]:
+    """From the latest snapshot back."""
+    return ((tree, one) for tree in reversed(trees) for one in sightings(tree, target, locale))
+
+
+def _is_denial(target: Target, match: Match) -> bool:
+    return denies(match.words, name_form(target.name))
+
+
+def _denial(target: Target, match: Match) -> Refusal:
+    words = _words(match)
+    message = (
+        f'"{words}" says the opposite of {called(target)}. '
+        "If that is what should show, write it with its negation."
+    )
+    return Refusal(
+        Why.MISSING, structs.replace(refuse(Why.MISSING, message).failure, observed=words)
+    )
 
 
 def _counts(check: Check, tree: Tree, element: Element) -> bool:
@@ -133,14 +157,12 @@ def _counts(check: Check, tree: Tree, element: Element) -> bool:
 def _absent(
     check: Check, target: Target, expected: str, trees: list[Tree], locale: str
 ) -> Judgement:
-    for tree in reversed(trees):
-        for match in sightings(tree, target, locale):
-            if _counts(check, tree, match.element):
-                message = f"{called(target)} is on the screen."
-                rect = _rect(trees, tree, match)
-                return decided(
-                    False, expected, _words(match), message, rect, FailureType.UNEXPECTED_ELEMENT
-                )
+    for tree, match in _sighted(trees, target, locale):
+        if _counts(check, tree, match.element):
+            message, rect = f"{called(target)} is on the screen.", _rect(trees, tree, match)
+            return decided(
+                False, expected, _words(match), message, rect, FailureType.UNEXPECTED_ELEMENT
+            )
     return _blind(target, expected, trees) or decided(True, expected, "not seen", "")
 
 

@@ -53,7 +53,7 @@ def with_role(tree: Tree, matches: list[Match], target: Target) -> list[Match]:
             or [one for one in matches if one.control]
         )
     if role in _CONTAINERS and any(one.role is role for one in tree.elements):
-        held = [(one, _holder(tree, one.element, role)) for one in matches]
+        held = [(one, tree.holder(one.element, role)) for one in matches]
         within = [Match(holder, one.control, one.fit) for one, holder in held if holder]
         return within or (matches if role is Role.ITEM else [])
     if role in _PRESSED:
@@ -187,7 +187,3 @@ def _nth(tree: Tree, target: Target, matches: list[Match], ordinal: int) -> list
         count = f"{len(ordered)} match{'es' if len(ordered) == 1 else ''}"
         return refuse(Why.MISSING, f"{called(target)} is not on the screen: only {count}.")
     return [ordered[ordinal - 1 if ordinal > 0 else ordinal]]
-
-
-def _holder(tree: Tree, element: Element, role: Role) -> Element | None:
-    return next((one for one in tree.lineage(element) if one.role is role), None)

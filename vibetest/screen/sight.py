@@ -168,5 +168,5 @@ def _covered(tree: Tree, element: Element, rect: Rect, covers: list[tuple[Elemen
 
 
 def _same_dialog(tree: Tree, a: Element, b: Element) -> bool:
-    dialog = next((one for one in tree.lineage(a) if one.role is Role.DIALOG), None)
+    dialog = tree.holder(a, Role.DIALOG)
     return dialog is not None and tree.within(b, dialog)

@@ -1,7 +1,7 @@
 """Overlapping snapshots of a list, stitched into one page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -52,9 +52,8 @@ class _View(Struct):
         return marks
 
 
-def stitch(trees: Sequence[Tree], find: Callable[[Tree], list[Element]]) -> list[Rect]:
+def stitch(trees: Sequence[Tree], found: Sequence[list[Element]]) -> list[Rect]:
     """Where each thing found lies on the whole page, once each."""
-    found = [find(tree) for tree in trees]
     views = _moving(trees) if any(found) else None
     if views is None:
         return [one.rect for one in found[-1]]

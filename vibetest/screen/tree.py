@@ -127,6 +127,10 @@ class Tree:
                 branch_b, b = b, self.elements[later.parent]
         return a, branch_a, branch_b
 
+    def holder(self, element: Element, role: Role) -> Element | None:
+        """The nearest thing of this role that it is, or is in."""
+        return next((one for one in self.lineage(element) if one.role is role), None)
+
     def scroller_of(self, element: Element) -> Element | None:
         return next(
             (one for one in self.lineage(element) if one.scrolls and one is not element), None

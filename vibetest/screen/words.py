@@ -21,6 +21,10 @@ _TRIMMINGS = re.compile(
 )
 _THIN_THOUSANDS = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
 _LOOSE_MINUS = re.compile(r"(?:^[-–]|(?<!\d\s)−)\s(?=[^\w\s]?\d[\d.,]*\s?[^\w\s+]?$)")
+_NEGATION = re.compile(
+    r"(?:\b(?:not|cannot|never|no longer|nicht|niet|non|não|pas|не)|n't)"
+    r"(?: (?:be|been|being|get|yet|currently|fully|successfully))* $|[不未]$"
+)
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f]"
 )
@@ -112,15 +116,25 @@ def fit(text: str, name: str, *, merged: bool) -> Fit | None:
 
 def has_words(text: str, phrase: str) -> bool:
     """Whether the text holds the phrase as whole words and whole numbers, in any letter case."""
+    return any(True for _ in _leads_to(text, phrase))
+
+
+def denies(text: str, phrase: str) -> bool:
+    """Whether the text holds the phrase only straight after a negation, as "Not saved" does."""
+    leads = [lead for line in text.splitlines() for lead in _leads_to(line, phrase)]
+    return bool(leads) and all(map(_NEGATION.search, leads))
+
+
+def _leads_to(text: str, phrase: str) -> Iterator[str]:
+    """The few words before each place where the text holds the phrase."""
     phrase = fold(phrase)
     text = text if "- " in phrase else _LOOSE_MINUS.sub("-", text)
     text = fold(text if " " in phrase or text.isascii() else _THIN_THOUSANDS.sub(",", text))
-    return any(
-        not _runs_on(phrase[0], text[max(start - 2, 0) : start][::-1])
-        and not _runs_on(phrase[-1], text[end : end + 2])
-        and not _is_altered(text[max(start - 6, 0) : start], phrase, text[end : end + 6])
-        for start, end in occurrences(text, phrase)
-    )
+    for start, end in occurrences(text, phrase):
+        before, after = text[max(start - 40, 0) : start], text[end : end + 6]
+        is_cut = _runs_on(phrase[0], before[:-3:-1]) or _runs_on(phrase[-1], after[:2])
+        if not is_cut and not _is_altered(before, phrase, after):
+            yield before
 
 
 def _is_altered(before: str, phrase: str, after: str) -> bool:
