@@ -80,10 +80,10 @@ def test_an_earlier_result_does_not_outlive_a_refused_command(call, tmp_path, ar
     assert not (tmp_path / "junit.xml").exists()
 
 
-def test_a_result_replaces_no_scenario_and_no_device(call, tmp_path):
+def test_a_result_removes_no_scenario_and_no_pipe(call, tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    for name in ("scenarios/one.yaml", "pipe"):
-        assert "would replace" in call("run", "--json", "--junit", name)[1]
+    for name, refused in (("scenarios/one.yaml", True), ("pipe", False)):
+        assert ("would replace" in call("run", "--json", "--junit", name)[1]) is refused
         assert (tmp_path / name).exists()
 
 

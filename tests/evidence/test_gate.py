@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from tests.evidence.made import BUILD, DEVICES, FILE, SEAL, WRONG, failure, verdict
 from vibetest.evidence.accessibility import Audit, Problem, View
-from vibetest.evidence.gate.counting import Demand, Required, cells, missing
+from vibetest.evidence.gate import counting
+from vibetest.evidence.gate.counting import Demand, Required, cells
 from vibetest.evidence.gate.decision import Facts, decide, deciding
+from vibetest.evidence.rules import compare
 from vibetest.model.devices import Build
 from vibetest.model.plan import Plan
 from vibetest.model.platforms import Platform
@@ -36,6 +38,10 @@ def demand(plans=(PLAN,), on=("pixel8",), build=BUILD, **settings):
 def gate(*verdicts, fresh=(), facts=None, **wanted):
     asked = demand(**wanted)
     return decide(asked, cells(asked, verdicts, fresh), facts or Facts())
+
+
+def missing(asked, verdicts):
+    return counting.missing(cells(asked, verdicts), TODAY)
 
 
 def holds(decision):
@@ -192,6 +198,16 @@ def test_shards_are_compared_with_each_other_but_flakiness_is_never_the_devices(
     flaky = [*ran, verdict(batch="third")]
     assert gate(*flaky, on=["pixel8", "moto"]).outcome == "app"
     assert deciding(cells(demand(on=["pixel8", "moto"]), flaky))[0].outcome == "app"
+
+
+def test_a_red_that_another_device_excused_is_flakiness_once_it_passes_there():
+    both = {"on": ["pixel8", "moto"]}
+    together = compare([verdict(failure("ELEMENT_NOT_FOUND")), verdict(device="moto")])
+    assert together[0].outcome == gate(*together, **both).outcome == "device"
+    assert deciding(cells(demand(**both), together)) == together
+    assert gate(*together, verdict(batch="second"), **both).outcome == "app"
+    dialog = compare([verdict(failure("SYSTEM_DIALOG")), verdict(device="moto")])
+    assert gate(*dialog, verdict(batch="second"), **both).outcome == "passed"
 
 
 def test_a_draft_holds_the_gate_and_is_never_run():

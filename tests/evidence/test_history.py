@@ -39,6 +39,35 @@ def test_an_incomplete_batch_is_no_green_build_and_no_success(store):
     assert (past.builds[0].outcome, past.scenarios[0].real) == ("lab", None)
 
 
+def test_a_draft_does_not_turn_a_red_build_green(store):
+    record(store, run(WRONG))
+    record(store, run(key="edited to match", seal=None))
+    assert history(store).builds[0].outcome == "app"
+    record(store, run(key="edited to match"))
+    assert history(store).builds[0].outcome == "passed"
+
+
+def test_a_shard_is_no_success_until_the_others_have_passed_on_that_build(store):
+    def shard(row, *failures, **facts):
+        record(store, run(*failures, row=row, rows=2, **facts))
+        [scenario] = history(store, files=[FILE]).scenarios
+        return scenario.latest, scenario.real and scenario.real.build
+
+    assert shard("a") == shard("a") == (None, None)
+    assert shard("b", WRONG) == ("app", None)
+    assert shard("b", build=build(47))[1] is None
+    assert shard("b", key="edited")[1] is None
+    assert shard("b", device="avd")[1] is None
+    assert shard("a", build=build(47), device="moto")[1] == "47"
+
+
+def test_rows_that_were_split_among_devices_succeed_only_together(store):
+    record(store, run(row="a"), run(WRONG, row="b", device="moto"))
+    assert history(store).scenarios[0].real is None
+    record(store, run(row="a", build=build(2)), run(row="b", device="moto", build=build(2)))
+    assert history(store).scenarios[0].real.build == "2"
+
+
 def test_a_damaged_batch_is_left_out(store):
     folder = store.folder(record(store, run()).id)
     assert len(history(store).builds) == 1

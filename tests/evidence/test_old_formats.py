@@ -29,7 +29,7 @@ def test_format_1_gives_its_verdicts_from_the_conclusions_and_from_the_events(ol
 
 
 def test_format_1_gives_its_evidence_and_history(old):
-    steps = next(old.last_runs("scenarios/one.yaml", passed=True), None).steps
+    steps = next(old.runs(*old.last_passes().values())).steps
     assert [step.text for step in steps] == ["Tap Analyze", "Profit should be $5"]
     assert "$5" in [element.text for element in old.screen(steps[1].trees[-1]).elements]
     assert "data:image/webp" in page(old, old.batch())

@@ -18,6 +18,7 @@ from vibetest.evidence.pruning import DAY, KEPT_BATCHES, prune
 from vibetest.model.devices import Build
 from vibetest.model.events import BatchStarted, Noted, ScreenSeen
 from vibetest.model.faults import InvalidInput, Place
+from vibetest.model.files import write_whole
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,6 +30,14 @@ def python(script, store):
     return subprocess.Popen([sys.executable, "-c", start + script, store.state], cwd=ROOT, **pipes)
 
 
+def run_of(batch, at):
+    return batch.run_of(batch.verdicts[at])
+
+
+def last_pass(store, row="", key="key"):
+    return next(store.runs(store.last_passes().get((FILE, row, key), ())), None)
+
+
 def no_space(*args, **kwargs):
     raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -38,8 +47,8 @@ def test_a_batch_reads_back_as_it_was_recorded(store):
     batch = Store(store.state).batch()
     assert (batch.id, batch.outcome, batch.complete, batch.problem) == (id, "app", True, "")
     assert [one.title for one in batch.verdicts] == ["A deal [a]", "A deal [b]"]
-    assert batch.runs[0].ended.failures == (WRONG,)
-    assert [step.text for step in batch.runs[1].steps] == [CHECKED.text]
+    assert run_of(batch, 0).ended.failures == (WRONG,)
+    assert [step.text for step in run_of(batch, 1).steps] == [CHECKED.text]
 
 
 def test_an_empty_store_answers_and_makes_no_files(store):
@@ -82,9 +91,15 @@ def test_a_green_after_a_red_on_the_same_build_is_marked_flaky(store):
     assert not record(store, run(build=Build(marker="49"))).verdicts[0].flaky
 
 
+def test_a_green_after_a_red_that_another_device_excused_is_flaky_too(store):
+    assert record(store, run(failure("ELEMENT_NOT_FOUND")), run(device="moto")).outcome == "device"
+    again = record(store, run(), run(device="moto"))
+    assert [one.flaky for one in again.verdicts] == [True, False]
+
+
 def test_half_an_emoji_is_stored(store):
     batch = record(store, run(events=[CHECKED, Noted("cut \ud83d")]))
-    assert batch.runs[0].each(Noted)[0].text == "cut ?"
+    assert run_of(batch, 0).each(Noted)[0].text == "cut ?"
 
 
 def test_a_killed_batch_is_readable_incomplete_and_seen_only_once_dead(store):
@@ -153,7 +168,7 @@ def test_threads_share_a_recorder_and_content_is_kept_once(store):
     with store.record() as recorder, ThreadPoolExecutor(4) as pool:
         kept = set(pool.map(lambda _: recorder.keep(b"same", ".xml"), range(40)))
         list(pool.map(recorder.emit, [Noted("x" * 20_000)] * 40))
-    assert [store.read(reference) for reference in kept] == [b"same"]
+    assert [store.blobs.find(reference) for reference in kept] == [b"same"]
     assert len(list(store.blobs.folder.glob("*/*"))) == 1
     assert len(list(store.folder(recorder.id).events())) == 40
 
@@ -161,14 +176,13 @@ def test_threads_share_a_recorder_and_content_is_kept_once(store):
 def test_a_blob_that_a_power_cut_emptied_is_refused_and_then_mended(store):
     reference = store.blobs.keep(b"tree", "xml")
     store.path(reference).write_bytes(b"")
-    with pytest.raises(InvalidInput, match="missing or damaged"):
-        store.read(reference)
-    assert store.read(store.blobs.keep(b"tree", "xml")) == b"tree"
+    assert store.blobs.find(reference) is None
+    assert store.blobs.find(store.blobs.keep(b"tree", "xml")) == b"tree"
 
 
 @pytest.mark.parametrize("name", ["../notes.txt", "..\\notes.txt", "", "a" * 32 + ".png/../../x"])
 def test_no_reference_or_id_leads_out_of_the_store(store, name):
-    for use in (store.path, store.read, store.folder):
+    for use in (store.path, store.folder):
         with pytest.raises(InvalidInput):
             use(name)
 
@@ -190,13 +204,8 @@ def test_a_newer_format_is_refused_by_name(store):
 def test_the_last_run_of_a_plan(store):
     green = record(store, run(row="a"), run(row="b", key="other"))
     red = record(store, run(WRONG, row="a"))
-    assert (
-        next(store.last_runs(FILE), None).batch
-        == next(store.last_runs(FILE, passed=False), None).batch
-        == red.id
-    )
-    assert next(store.last_runs(FILE, "a", "key", passed=True), None).batch == green.id
-    assert next(store.last_runs(FILE, "b", "key"), None) is None
+    assert next(store.last_runs(FILE)).batch == red.id
+    assert (last_pass(store, "a").batch, last_pass(store, "b")) == (green.id, None)
     assert store.latest_outcomes() == {FILE: "app"}
 
 
@@ -239,13 +248,13 @@ def test_pruning_keeps_verdicts_the_newest_batches_and_what_prove_needs(store):
     _, red_tree = showing(store, "last red", WRONG)
     newest = [showing(store, f"new {n}", file="other")[1] for n in range(KEPT_BATCHES)]
     prune(store, time.time() + 6 * DAY)
-    assert store.read(first_tree) == b"first"
+    assert store.blobs.find(first_tree) == b"first"
     prune(store, time.time() + 8 * DAY)
     left = {path.name for path in store.blobs.folder.glob("*/*")}
     assert left == {green_tree, red_tree, *newest}
-    assert next(store.last_runs(FILE, passed=True), None).trees == [green_tree]
+    assert last_pass(store).trees == [green_tree]
     assert store.batch(first.id).as_json() == first.as_json()
-    assert store.batch(first.id).runs[0].steps == []
+    assert run_of(store.batch(first.id), 0).steps == []
 
 
 def test_recording_prunes_once_a_day(store):
@@ -269,7 +278,7 @@ def test_merging_brings_verdicts_and_evidence_once(store, tmp_path, named):
     record(store, run())
     for _ in range(2):
         merge(store, tmp_path / named)
-    assert (len(store.ids()), store.read(tree)) == (2, b"from a shard")
+    assert (len(store.ids()), store.blobs.find(tree)) == (2, b"from a shard")
     assert store.batch(older.id).outcome == "app"
     assert store.latest_outcomes() == {FILE: "passed"}
 
@@ -285,7 +294,7 @@ def test_merging_follows_no_link_and_trusts_no_name(store, tmp_path):
     shard.path(tree).write_text("swapped")
     merge(store, shard.state)
     assert store.ids() == [store.batch().verdicts[0].batch] == [batch.id]
-    assert (store.batch().runs[0].steps, store.blobs.find(tree)) == ([], None)
+    assert (run_of(store.batch(), 0).steps, store.blobs.find(tree)) == ([], None)
 
 
 def test_merging_nothing_is_an_error(store, tmp_path):
@@ -299,6 +308,26 @@ def test_a_result_does_not_outlive_an_edit(store):
     assert store.latest_outcomes({FILE: "new"}) == store.latest_outcomes({}) == {}
     record(store, run(WRONG, key="new"))
     assert store.latest_outcomes() == store.latest_outcomes({FILE: "new"}) == {FILE: "app"}
+
+
+def test_a_result_follows_a_renamed_file_but_not_a_copy(store):
+    record(store, run(WRONG))
+    assert store.latest_outcomes({"moved.yaml": "key"}) == {"moved.yaml": "app"}
+    assert store.latest_outcomes({"moved.yaml": "edited"}) == {}
+    write_whole(store.state.parent / FILE, b"")
+    assert store.latest_outcomes({"moved.yaml": "key"}) == {}
+
+
+@pytest.mark.parametrize(
+    ("failed", "build", "latest"),
+    [(WRONG, "48", "app"), (WRONG, "49", "passed"), (failure("DEVICE_BUSY"), "48", "passed")],
+)
+def test_a_green_does_not_hide_what_another_device_found_in_that_build(
+    store, failed, build, latest
+):
+    record(store, run(failed))
+    record(store, run(device="moto", build=Build(marker=build)))
+    assert store.latest_outcomes() == {FILE: latest}
 
 
 def test_running_one_row_does_not_hide_another_that_is_red(store):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.evidence.made import SEAL, WRONG, failure, record, run, verdict
 from vibetest.evidence import Batch, explain_failure
-from vibetest.evidence.folder import Summary
+from vibetest.evidence.folder import Folder, Summary
 from vibetest.evidence.junit_xml import junit
 from vibetest.evidence.markdown_text import markdown
 from vibetest.evidence.verdicts import name_of_build
@@ -19,7 +19,7 @@ MARKUP = "<b>x</b> | *y* [z](http://example.com) ```\n# @team ]]> \x1b[31m\x00"
 
 
 def batch_of(*verdicts):
-    return Batch("id", Summary(len(verdicts), verdicts), folder=None)
+    return Batch("id", Summary(len(verdicts), verdicts), folder=Folder)
 
 
 def test_json_has_the_public_shape(store):

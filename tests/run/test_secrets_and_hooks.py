@@ -33,7 +33,7 @@ class Login(App):
 def everything(bench):
     """All that was emitted or stored, trees included however they are packed."""
     store = Store(bench.project.state)
-    trees = b"".join(store.read(ref) for ended in bench.each(StepEnded) for ref in ended.trees)
+    trees = b"".join(store.blobs.find(ref) for ended in bench.each(StepEnded) for ref in ended.trees)
     return (
         repr(bench.events).encode() + bench.stored() + trees + repr(bench.batch.as_json()).encode()
     )
@@ -66,7 +66,7 @@ def test_a_secret_that_lost_a_character_is_not_given_away(bench, monkeypatch):
     failures = bench.play(Login(lambda text: text[1:]), "Type <password> into Code" + SEEN)
     assert failures == ["INPUT_NOT_ACCEPTED"]
     assert b"wordfish" not in repr(bench.events).encode().replace(b'sending "wordfish', b"")
-    tree = Store(bench.project.state).read(bench.each(StepEnded)[-1].trees[-1])
+    tree = Store(bench.project.state).blobs.find(bench.each(StepEnded)[-1].trees[-1])
     assert b"wordfish" not in tree
 
 

@@ -151,10 +151,10 @@ def test_the_judged_tree_and_the_one_before_the_action_are_stored(bench):
     bench.play(Account({0.3: {"total": "$7"}}), "Tap Go\nTotal should be $7")
     store = Store(bench.project.state)
     tap, check = bench.each(StepEnded)
-    assert b"$5" in store.read(tap.trees[-1])
-    assert b"$7" in store.read(check.trees[-1])
+    assert b"$5" in store.blobs.find(tap.trees[-1])
+    assert b"$7" in store.blobs.find(check.trees[-1])
     assert check.status is Status.PASSED
-    assert store.read(check.screenshot).startswith(b"\x89PNG")
+    assert store.blobs.find(check.screenshot).startswith(b"\x89PNG")
     assert len({tap.screenshot, check.screenshot}) == 2
 
 

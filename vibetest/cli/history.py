@@ -35,7 +35,7 @@ def command(checks: tuple[Path, ...], build: str | None, last: int, as_json: boo
     elif build:
         raise click.UsageError("--build names the build for --checks, which is missing.")
     files = [path.relative_to(project.root).as_posix() for path in project.scenario_files()]
-    past = history(store, last, files, project.run_keys(store.latest_outcomes()))
+    past = history(store, last, files, project.run_keys(store.files_run()))
     if as_json:
         say_json(past)
     elif not past.builds:
@@ -44,7 +44,6 @@ def command(checks: tuple[Path, ...], build: str | None, last: int, as_json: boo
         heading = "Build", "When", "Own checks", "Devices", "Class", "Flaky", "Last run"
         _table(heading, [_build_row(one) for one in past.builds])
         say()
-
         _table(
             ("Scenario", "Latest", "Last real success"), list(map(_scenario_row, past.scenarios))
         )

@@ -19,9 +19,10 @@ def _cleared(ctx: click.Context, param: click.Parameter, path: Path | None) -> P
     """Whatever goes wrong from here on, no earlier result is left to be read as this one."""
     if path is None or ctx.resilient_parsing:
         return path
-    if path.suffix.casefold() in (".yaml", ".yml") or (path.exists() and not path.is_file()):
+    if path.suffix.casefold() in (".yaml", ".yml"):
         raise click.BadParameter(f"the result would replace {path}. Name a file for it.")
-    path.resolve().unlink(missing_ok=True)
+    if path.is_file():
+        path.resolve().unlink(missing_ok=True)
     return path
 
 

@@ -12,7 +12,7 @@ from vibetest.evidence.blobs import reference_to
 from vibetest.evidence.folder import UNREADABLE
 from vibetest.evidence.grouping import grouped
 from vibetest.evidence.store import Store
-from vibetest.evidence.verdicts import Verdict
+from vibetest.evidence.verdicts import Run, Verdict
 from vibetest.model.events import ScreenSeen
 from vibetest.model.files import write_whole
 from vibetest.model.platforms import Platform
@@ -80,28 +80,30 @@ def summary(store: Store, batch: Batch) -> str:
 
 def audit_of(store: Store, batch: Batch) -> Audit:
     """New problems come first, then those that reach furthest."""
-    shown = [(view, verdict) for verdict in batch.verdicts for view in _views(batch, verdict)]
-    views = grouped(shown, lambda pair: pair[0])
+    views: dict[View, list[Verdict]] = {}
+    pruned = 0
+    for verdict in batch.verdicts:
+        run = batch.run_of(verdict)
+        pruned += verdict.complete and run.ended is None
+        for view in _views(run):
+            views.setdefault(view, []).append(verdict)
     findings = {view: findings_on(store, view) for view in views}
     located = [(view, finding) for view in views for finding in findings[view] or ()]
     compared, before = _last_build(store, batch) if located else (set(), set())
     found = []
     for kind, group in grouped(located, lambda pair: _kind(*pair)).items():
-        verdicts = [one for view in dict(group) for _, one in views[view]]
+        verdicts = [one for view in dict(group) for one in views[view]]
         names = dict.fromkeys(finding.name or f"one at {finding.rect[:2]}" for _, finding in group)
         scenarios = dict.fromkeys(verdict.started.scenario for verdict in verdicts)
         new = kind not in before and any(_slot(verdict) in compared for verdict in verdicts)
         found.append(Problem(group[0][1], group[0][0], tuple(names), tuple(scenarios), new))
     found.sort(key=lambda problem: (not problem.new, -len(problem.names)))
     lost = sum(one is None for one in findings.values())
-    pruned = sum(
-        not store.folder(one.batch).file_of(one.started.run).exists() for one in batch.verdicts
-    )
     return Audit(tuple(found), len(views) - lost, lost + pruned)
 
 
-def _views(batch: Batch, verdict: Verdict) -> list[View]:
-    info, seen = verdict.started.info, batch.run_of(verdict).each(ScreenSeen)
+def _views(run: Run) -> list[View]:
+    info, seen = run.started.info, run.each(ScreenSeen)
     return [View(one.tree, one.screenshot, info.platform, info.density, info.app) for one in seen]
 
 
@@ -128,7 +130,7 @@ def _last_build(store: Store, batch: Batch) -> tuple[set[object], set[object]]:
     for id in ids:
         for verdict in store.verdicts([id]):
             if _slot(verdict) in wanted and verdict.build not in builds:
-                seen = _views(batch, verdict)
+                seen = _views(batch.run_of(verdict))
                 views.update(seen)
                 compared.update([_slot(verdict)] * bool(seen))
                 wanted -= {_slot(verdict)} if verdict.passed else set()

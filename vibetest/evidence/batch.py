@@ -1,7 +1,7 @@
 """What one call to run things came to."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -38,7 +38,7 @@ class Batch:
         self.planned = summary.planned or 0
         self.complete = summary.complete and not lost
         self.lost = lost
-        self._folder = folder
+        self._folder = cache(folder)
 
     @property
     def outcome(self) -> Outcome:
@@ -53,11 +53,6 @@ class Batch:
         ended = sum(verdict.complete for verdict in self.verdicts)
         counted = f"Incomplete: {ended} of {self.planned or 'the'} planned runs ended."
         return f"{counted} Evidence could not be written: {self.lost}." if self.lost else counted
-
-    @cached_property
-    def runs(self) -> list[Run]:
-        """One for each of `verdicts`."""
-        return [self.run_of(verdict) for verdict in self.verdicts]
 
     def run_of(self, verdict: Verdict) -> Run:
         """A run that has been pruned has no events."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from vibetest.evidence.grouping import grouped
-from vibetest.evidence.rules import compare
+from vibetest.evidence.rules import compare, unexcused
 from vibetest.evidence.store import Store
 from vibetest.evidence.team import TeamChecks, recall
 from vibetest.evidence.verdicts import Verdict, name_of_build, outcome_of_all
@@ -32,7 +32,7 @@ class BuildHistory(Struct, frozen=True):
 
 
 class Success(Struct, frozen=True):
-    """A sealed scenario passed in all of its rows."""
+    """A sealed scenario passed in all of its rows, on one build."""
 
     at: float
     device: str
@@ -76,7 +76,8 @@ def latest_build(store: Store) -> str | None:
 def _build(store: Store, name: str, ids: list[str]) -> BuildHistory | None:
     """None if its files have been damaged since they were indexed."""
     summaries = [store.folder(id).summary() for id in sorted(set(ids))]
-    ran = compare([one for summary in summaries for one in summary.standing if one.build == name])
+    verdicts = (one for summary in summaries for one in summary.standing if one.build == name)
+    ran = compare(list(map(unexcused, verdicts)))
     if not ran:
         return None
     standing = _standing(ran)
@@ -98,10 +99,14 @@ def _build(store: Store, name: str, ids: list[str]) -> BuildHistory | None:
 
 
 def _standing(verdicts: list[Verdict]) -> list[Verdict]:
-    """For each row and device, the last word on its last key. No green undoes an `app` red."""
+    """For each row and device, the last word on its last key.
+
+    No green undoes an `app` red, and no draft stands in the place of a sealed run.
+    """
     standing = []
     for group in grouped(verdicts, lambda one: (one.case[:2], one.device)).values():
-        same = [one for one in group if (one.case, one.draft) == (group[-1].case, group[-1].draft)]
+        counting = [one for one in group if not one.draft] or group
+        same = [one for one in counting if one.case == counting[-1].case]
         standing.append(next((one for one in same if one.outcome is Outcome.APP), same[-1]))
     return standing
 

@@ -3,27 +3,37 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
+
+import msgspec
 
 from vibetest.evidence.folder import Folder, Summary
 from vibetest.evidence.grouping import grouped
+from vibetest.evidence.rules import unexcused
 from vibetest.evidence.verdicts import Verdict, name_of_build, outcome_of_all
 from vibetest.model.devices import Hardware
 from vibetest.model.failures import FailureType, Outcome
 
+Row = tuple[object, ...]
 TABLES = {
     "batches": "batch, runs, PRIMARY KEY (batch)",
     "builds": "build, batch, digest, marker, PRIMARY KEY (build, batch, marker)",
-    "files": "file, key, row, batch, outcome, PRIMARY KEY (file, key, row)",
-    "last": "file, row, key, device, outcome, batch, run, "
+    "latest": "file, key, row, device, batch, build, outcome, rows, "
+    "PRIMARY KEY (file, key, row, device)",
+    "last": "file, row, key, device, outcome, batch, run, never, "
     "PRIMARY KEY (file, row, key, device, outcome)",
+    "parts": "file, key, build, real, row, PRIMARY KEY (file, key, build, real, row)",
     "successes": "file, real, batch, device, at, build, PRIMARY KEY (file, real)",
     "reds": "build, file, row, key, device, PRIMARY KEY (build, file, row, key, device)",
     "observed": "file, text, batch, at, PRIMARY KEY (file, text)",
     "forbidden": "text, PRIMARY KEY (text)",
 }
-"""Only `reds` grows with both the scenarios and the builds."""
-FILE_NAME = "index-2.sqlite"
+"""`latest` has each device's last word on a row, and `last` its last run of each outcome. `parts`
+has the green rows of scenarios that were shared out. Only that and `reds` grow with both the
+scenarios and the builds.
+"""
+FILE_NAME = "index-3.sqlite"
 """Other tables need another name, so that two releases can share a project."""
 
 
@@ -78,42 +88,66 @@ def _catch_up(database: sqlite3.Connection, ids: list[str], at: Callable[[str], 
 
 
 def _add(database: sqlite3.Connection, batch: str, summary: Summary) -> None:
-    for table, rows in _rows(batch, summary).items():
-        columns = TABLES[table].partition(", PRIMARY")[0].split(", ")
-        newer = ", ".join(f"{column} = excluded.{column}" for column in columns)
-        clash = f"UPDATE SET {newer} WHERE excluded.batch >= batch" if "batch" in columns else ""
-        marks = ", ".join("?" * len(columns))
-        statement = f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT DO {clash or 'NOTHING'}"
-        database.executemany(statement, rows)
-
-
-def _rows(batch: str, summary: Summary) -> dict[str, list[tuple[object, ...]]]:
     verdicts = summary.standing
-    by_case = grouped(verdicts, lambda one: one.case)
-    outcomes = {case: outcome_of_all(group) for case, group in by_case.items()}
-    failures = [(one, failure) for one in verdicts for failure in one.failures]
+    sizes = _sizes(verdicts)
+    tables = _of_runs(batch, summary, sizes) | _of_failures(verdicts)
+    tables["successes"] = list(_successes(database, verdicts, sizes)) if summary.complete else []
+    for table, rows in tables.items():
+        database.executemany(_insertion(table), rows)
+
+
+@cache
+def _insertion(table: str) -> str:
+    """Of two rows with one key, the newer batch's stays."""
+    columns = TABLES[table].partition(", PRIMARY")[0].split(", ")
+    newer = ", ".join(f"{column} = excluded.{column}" for column in columns)
+    clash = f"UPDATE SET {newer} WHERE excluded.batch >= batch" if "batch" in columns else "NOTHING"
+    return f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))}) ON CONFLICT DO {clash}"
+
+
+def _sizes(verdicts: list[Verdict]) -> dict[str, int]:
+    """How many rows each file has. Where a run doesn't say, all that are in its batch."""
+    return {
+        file: group[0].started.rows or len({one.started.row for one in group})
+        for file, group in grouped(verdicts, lambda one: one.started.file).items()
+    }
+
+
+def _of_runs(batch: str, summary: Summary, sizes: dict[str, int]) -> dict[str, list[Row]]:
+    verdicts, complete = summary.standing, summary.complete
     builds = {(one.build, one.started.build) for one in verdicts}
-    complete = summary.complete
+    repeated = grouped(verdicts, lambda one: (*one.case, one.device))
     return {
         "batches": [(batch, max(len(verdicts), summary.planned or 0))],
         "builds": [(name, batch, build.digest, build.marker) for name, build in builds],
-        # A batch that was cut short may have left out some of a file's rows.
-        "files": [
-            (file, key, row, batch, outcome.value)
-            for (file, row, key), outcome in outcomes.items()
-            if complete or outcome is not Outcome.PASSED
+        "latest": [
+            (file, key, row, device, batch, group[-1].build, outcome.value, sizes[file])
+            for (file, row, key, device), group in repeated.items()
+            # A batch that was cut short may have left out a device or a repetition.
+            if (outcome := outcome_of_all(group)) is not Outcome.PASSED or complete
         ],
         "last": [
-            (*one.case, one.device, one.outcome.value, batch, one.started.run) for one in verdicts
+            (*one.case, one.device, one.outcome.value, batch, one.started.run, _watched(one))
+            for one in verdicts
         ],
-        "successes": _successes(verdicts) if complete else [],
+    }
+
+
+def _watched(verdict: Verdict) -> bytes:
+    return msgspec.json.encode(verdict.started.never)
+
+
+def _of_failures(verdicts: list[Verdict]) -> dict[str, list[Row]]:
+    reds = [unexcused(one) for one in verdicts if not one.passed]
+    failures = [(one, failure) for one in reds for failure in one.failures]
+    return {
         "reds": [
             (one.build, *one.case, one.device)
-            for one in verdicts
+            for one in reds
             if one.outcome is Outcome.APP and not one.draft
         ],
         "observed": [
-            (file, failure.observed, batch, one.started.at)
+            (file, failure.observed, one.batch, one.started.at)
             for one, failure in failures
             for file in {one.started.file, failure.place.file}
             if failure.observed
@@ -127,22 +161,19 @@ def _rows(batch: str, summary: Summary) -> dict[str, list[tuple[object, ...]]]:
     }
 
 
-def _successes(verdicts: list[Verdict]) -> list[tuple[object, ...]]:
-    """Sealed scenarios that passed on a device in every row and repetition."""
-    groups = grouped(verdicts, lambda one: (one.started.file, one.device)).values()
-    rows: list[tuple[object, ...]] = []
-    for group in groups:
-        if all(one.passed and not one.draft for one in group):
-            last, started = group[-1], group[-1].started
-            real = started.info.hardware is Hardware.REAL
-            rows.append(
-                (
-                    started.file,
-                    real,
-                    last.batch,
-                    last.device,
-                    started.at,
-                    name_of_build(started.build),
-                )
-            )
-    return rows
+def _successes(
+    database: sqlite3.Connection, verdicts: list[Verdict], sizes: dict[str, int]
+) -> Iterator[Row]:
+    """Sealed scenarios whose every row has passed on one build, here or with other shards."""
+    for (file, device), group in grouped(verdicts, lambda one: (one.case[0], one.device)).items():
+        if any(one.draft or not one.passed for one in group):
+            continue
+        last, rows = group[-1], {one.started.row for one in group}
+        real = last.started.info.hardware is Hardware.REAL
+        if len(rows) < sizes[file]:
+            whole = file, last.started.key, last.build, real
+            database.executemany(_insertion("parts"), [(*whole, row) for row in rows])
+            so_far = "SELECT row FROM parts WHERE (file, key, build, real) = (?, ?, ?, ?)"
+            rows = set(database.execute(so_far, whole))
+        if len(rows) >= sizes[file]:
+            yield file, real, last.batch, device, last.started.at, name_of_build(last.started.build)

@@ -165,6 +165,19 @@ def _singled_out(reds: list[Verdict], passes: list[Verdict]) -> bool:
     return len(reds) == 1 or (len(versions) == 1 and not versions & elsewhere)
 
 
+def unexcused(verdict: Verdict) -> Verdict:
+    """As it was before other devices excused it, since a later pass on its own would belie that."""
+    if verdict.passed:
+        return verdict
+    blames = tuple(
+        replace(one, outcome=APP, reason=RULES[one.failure.type].reason, evidence=one.evidence[:-1])
+        if one.failure.type in OUT_OF_REACH and one.outcome is DEVICE
+        else one
+        for one in verdict.blames
+    )
+    return replace(verdict, blames=blames)
+
+
 def _excused(verdict: Verdict, passes: list[Verdict]) -> Verdict:
     proof = f"Passed on {', '.join(one.device for one in passes)}."
     blames = tuple(

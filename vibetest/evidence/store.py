@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
-from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,6 +22,18 @@ from vibetest.model.devices import Build
 from vibetest.model.failures import Failed, Outcome, overall
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.screen import Screen
+
+
+class _Word(NamedTuple):
+    """What one device last said of one row."""
+
+    file: str
+    key: str
+    row: str
+    batch: str
+    build: str
+    outcome: str
+    rows: int
 
 
 class Store:
@@ -53,10 +64,9 @@ class Store:
 
     def _with_flaky(self, summary: Summary) -> Summary:
         """Mark each green that follows a red in an earlier batch."""
-        reds: set[tuple[str, ...]] = set()
+        reds = set()
         with suppress(InvalidInput):
-            for build in {one.started.build.identity for one in summary.verdicts} - {""}:
-                reds.update(self.query("SELECT * FROM reds WHERE build = ?", build))
+            reds = self.reds_on(one.started.build.identity for one in summary.verdicts)
         verdicts = tuple(
             replace(one, flaky=True)
             if one.passed and not one.draft and (one.build, *one.case, one.device) in reds
@@ -64,6 +74,11 @@ class Store:
             for one in summary.verdicts
         )
         return replace(summary, verdicts=verdicts)
+
+    def reds_on(self, builds: Iterable[str]) -> set[tuple[str, str, str, str, str]]:
+        """The build, file, row, key and device of each sealed run that the app has failed."""
+        statement = "SELECT * FROM reds WHERE build = ?"
+        return {red for build in set(builds) - {""} for red in self.query(statement, build)}
 
     def ids(self) -> list[str]:
         """Every batch, oldest first."""
@@ -79,7 +94,7 @@ class Store:
 
     def query(self, statement: str, *values: object) -> list[Any]:
         """Rows from the tables in `index`."""
-        if not self.ids():
+        if not (self.state / "runs").is_dir():
             return []
         with index.opened(self.state, self.ids, self.folder) as database:
             return database.execute(statement, values).fetchall()
@@ -102,10 +117,6 @@ class Store:
     def verdicts(self, ids: Iterable[str]) -> list[Verdict]:
         return [one for id in sorted(set(ids)) for one in self.folder(id).summary().standing]
 
-    def has_events(self, verdict: Verdict) -> bool:
-        """False once its run has been pruned."""
-        return self.folder(verdict.batch).file_of(verdict.started.run).exists()
-
     def ids_on(self, build: Build) -> list[str]:
         """The batches that ran a build of this hash or this marker."""
         statement = "SELECT batch FROM builds WHERE digest = ? OR marker = ?"
@@ -114,41 +125,44 @@ class Store:
     def path(self, reference: str) -> Path:
         return self.blobs.path(reference)
 
-    def read(self, reference: str) -> bytes:
-        data = self.blobs.find(reference)
-        if data is None:
-            message = f"the evidence {reference!r} is missing or damaged"
-            raise InvalidInput(Fault(message, advice="Run the scenario again."))
-        return data
+    def files_run(self) -> list[str]:
+        return [file for (file,) in self.query("SELECT DISTINCT file FROM last")]
 
     def latest_outcomes(self, keys: Mapping[str, str] | None = None) -> dict[str, Outcome]:
-        """For each scenario file, over its rows, each in the last batch that ran it.
+        """For each scenario file that has a result. It has passed only if every row has.
 
-        `keys` are the files' keys now, so that no result outlives an edit. Without them, this
-        tells of each file as it was when it last ran.
+        `keys` are the files' keys now, so that no result outlives an edit, and a result follows a
+        file that was renamed. Without them, this tells of each file as it was when it last ran.
         """
-        rows = self.query("SELECT file, key, outcome FROM files ORDER BY batch")
-        wanted = {file: key for file, key, _ in rows} if keys is None else keys
-        standing = grouped((row for row in rows if wanted.get(row[0]) == row[1]), itemgetter(0))
-        return {file: overall(Outcome(row[2]) for row in rows) for file, rows in standing.items()}
+        rows = self.query(f"SELECT {', '.join(_Word._fields)} FROM latest ORDER BY batch")
+        words = list(map(_Word._make, rows))
+        by_key = grouped(words, lambda word: word.key)
+        by_file = grouped(words, lambda word: (word.file, word.key))
+        outcomes = {}
+        for file, key in ({one.file: one.key for one in words} if keys is None else keys).items():
+            renamed = (one for one in by_key.get(key, ()) if self._is_gone(one.file))
+            if outcome := _outcome_of(by_file.get((file, key)) or list(renamed)):
+                outcomes[file] = outcome
+        return outcomes
 
-    def last_runs(
-        self,
-        file: str | None = None,
-        row: str | None = None,
-        key: str | None = None,
-        passed: bool | None = None,
-    ) -> Iterator[Run]:
-        """Newest first: the last run for each row, key, device and outcome, unless pruned.
+    def last_runs(self, file: str | None = None) -> Iterator[Run]:
+        """Newest first: the last run for each row, key, device and outcome."""
+        where, values = ("", ()) if file is None else ("WHERE file = ?", (file,))
+        statement = f"SELECT batch, run FROM last {where} ORDER BY batch DESC, run DESC"
+        return self.runs(self.query(statement, *values))
 
-        None, as an argument, stands for any.
-        """
-        wanted = {"file": file, "row": row, "key": key, "(outcome = 'passed')": passed}
-        tests = {f"{name} = ?": value for name, value in wanted.items() if value is not None}
-        where = " AND ".join(tests) or "1"
-        statement = f"SELECT batch, run FROM last WHERE {where} ORDER BY batch DESC, run DESC"
-        rows = self.query(statement, *tests.values())
-        return filter(None, (self.folder(batch).run(number) for batch, number in rows))
+    def last_passes(self) -> dict[tuple[str, str, str], list[tuple[str, int]]]:
+        """For each file, row and key, its last green on each device, newest first. See `runs`."""
+        rows = self.query(
+            "SELECT file, row, key, batch, run FROM last WHERE outcome = 'passed' "
+            "ORDER BY batch DESC, run DESC"
+        )
+        by_case = grouped(rows, lambda row: row[:3])
+        return {case: [row[3:] for row in group] for case, group in by_case.items()}
+
+    def runs(self, wanted: Iterable[tuple[str, int]]) -> Iterator[Run]:
+        """By batch and number, less those that have been pruned."""
+        return filter(None, (self.folder(batch).run(number) for batch, number in wanted))
 
     def last_screens(self, file: str | None = None, most: int = 40) -> list[Screen]:
         """The distinct screens that a scenario, or the project, showed most lately."""
@@ -179,8 +193,25 @@ class Store:
         """
         statement = "SELECT file, text FROM observed WHERE file = ? OR at > ? ORDER BY batch DESC"
         rows = self.query(statement, file, time.time() - KEPT_DAYS * DAY)
-        root = self.state.parent
-        return [text for name, text in rows if name == file or not (root / name).exists()]
+        return [text for name, text in rows if name == file or self._is_gone(name)]
+
+    def _is_gone(self, file: str) -> bool:
+        return not (self.state.parent / file).exists()
+
+
+def _outcome_of(words: list[_Word]) -> Outcome | None:
+    """Each row goes by its last batch, and by what other devices found wrong with that build."""
+    rows = grouped(words, lambda word: word.row).values()
+    outcomes = {
+        Outcome(word.outcome)
+        for row in rows
+        for word in row
+        if word.batch == row[-1].batch
+        or (word.build == row[-1].build and word.outcome in (Outcome.APP, Outcome.DEVICE))
+    }
+    if outcomes <= {Outcome.PASSED} and len(rows) < max((one.rows for one in words), default=1):
+        return None
+    return overall(outcomes)
 
 
 def _no_such_batch(id: str) -> InvalidInput:

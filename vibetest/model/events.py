@@ -58,6 +58,8 @@ class RunStarted(BaseEvent, frozen=True):
     never: tuple[str, ...] = ()
     repetition: int = 1
     attempt: int = 1
+    rows: int = 0
+    """How many rows its file has; 0 if that is not known."""
 
 
 class StepStarted(BaseEvent, frozen=True):

@@ -84,6 +84,8 @@ class Plan(Struct, frozen=True):
     """Digests of all that its seals cover and, after a dot, of other settings that it runs by."""
     seal: SealFacts | None = None
     """None for a draft: the scenario or one of its flows is not sealed as it stands."""
+    rows: int = 0
+    """How many plans its file has; 0 if that is not known."""
 
     @property
     def title(self) -> str:

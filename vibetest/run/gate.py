@@ -1,13 +1,12 @@
 """The gate from end to end: gather the runs, run what is missing, and decide."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vibetest.evidence import Batch, Store, Verdict, team
+from vibetest.evidence import Batch, Store, team
 from vibetest.evidence.accessibility import audit_of
 from vibetest.evidence.folder import Summary
 from vibetest.evidence.gate.counting import Demand, Required, cells, missing
@@ -43,14 +42,18 @@ def run_gate(
     for shard in options.shards:
         merge(store, shard)
 
-    todo = missing(demand, _stored(store, demand))
-    fresh = [_run(project, todo, options.running, controls, listener)] if todo else []
-    ids = [batch.id for batch in fresh]
-    found = cells(demand, _stored(store, demand, ids), ids)
+    known = _batches_on(store, demand)
+    stored = store.verdicts(known)
+    found = cells(demand, stored)
+    own = Batch("", Summary(0, ()), store.folder)
+    if todo := missing(found, demand.today):
+        own = _run(project, todo, options.running, controls, listener)
+        # Another process may have met a red on this build meanwhile.
+        stored += store.verdicts(_batches_on(store, demand) - known - {own.id})
+        found = cells(demand, stored + own.verdicts, [own.id])
 
-    verdicts = (*deciding(found), *(retry for batch in fresh for retry in batch.retries))
-    summary = Summary(len(found), verdicts, sum(batch.seconds for batch in fresh))
-    batch = Batch("".join(ids), summary, store.folder, "".join(batch.lost for batch in fresh))
+    summary = Summary(len(found), (*deciding(found), *own.retries), own.seconds)
+    batch = Batch(own.id, summary, store.folder, own.lost)
     if checks is not None:
         for build in {verdict.build for verdict in batch.verdicts}:
             team.remember(store, build, checks)
@@ -82,9 +85,9 @@ def _installs(project: Project, options: Options, devices: list[str]) -> bool:
     return options.app_file is not None and options.app_file.resolve() in files
 
 
-def _stored(store: Store, demand: Demand, fresh: Sequence[str] = ()) -> list[Verdict]:
+def _batches_on(store: Store, demand: Demand) -> set[str]:
     builds = {device.build for device in demand.devices}
-    return store.verdicts([*fresh, *(id for build in builds for id in store.ids_on(build))])
+    return {id for build in builds for id in store.ids_on(build)}
 
 
 def _run(

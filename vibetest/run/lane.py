@@ -113,6 +113,7 @@ class Lane:
                 plan.never,
                 job.repetition,
                 attempt,
+                plan.rows,
             )
         )
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from vibetest.evidence.grouping import grouped
+from vibetest.evidence.rules import unexcused
 from vibetest.evidence.verdicts import Verdict
 from vibetest.model.devices import Build
 from vibetest.model.failures import Outcome
@@ -55,7 +56,10 @@ class Cell(Struct, frozen=True):
 def cells(demand: Demand, verdicts: Iterable[Verdict], fresh: Iterable[str] = ()) -> list[Cell]:
     """`verdicts` come oldest first. `fresh` names the batches that this gate ran itself."""
     own = set(fresh)
-    by_seal = grouped(verdicts, lambda one: (_sealed(one.started.key), one.started.row, one.device))
+    by_seal = grouped(
+        map(unexcused, verdicts),
+        lambda one: (_sealed(one.started.key), one.started.row, one.device),
+    )
     found = []
     for plan in demand.plans:
         for device in demand.devices if plan.seal else ():
@@ -65,11 +69,11 @@ def cells(demand: Demand, verdicts: Iterable[Verdict], fresh: Iterable[str] = ()
     return found
 
 
-def missing(demand: Demand, verdicts: Iterable[Verdict]) -> dict[str, list[Plan]]:
+def missing(found: Iterable[Cell], today: date) -> dict[str, list[Plan]]:
     """What to run, by device. An `app` red is run again only if a quarantine could excuse it."""
     plans: dict[str, list[Plan]] = {}
-    for cell in cells(demand, verdicts):
-        excusable = cell.standing is Standing.RED and _quarantined(cell.plan, demand.today)
+    for cell in found:
+        excusable = cell.standing is Standing.RED and _quarantined(cell.plan, today)
         if cell.standing is Standing.UNPROVEN or excusable:
             plans.setdefault(cell.device.name, []).append(cell.plan)
     return plans

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import msgspec
+
 from vibetest.evidence.store import Store
 from vibetest.model.checks import Expected, Never
 from vibetest.model.failures import FailureType
@@ -19,8 +21,9 @@ def never_seen(store: Store, plans: Iterable[Plan], project_wide: Iterable[str])
     texts = dict.fromkeys([*project_wide, *own])
     unseen = [text for text in texts if not any(has_words(one, text) for one in caught)]
     # A run that watched for a text and stayed green has not seen it.
-    runs = (run for run in store.last_runs() if not set(unseen) <= set(run.started.never))
-    for screen in store.screens(runs):
+    rows = store.query("SELECT batch, run, never FROM last ORDER BY batch DESC, run DESC")
+    wanted = (row[:2] for row in rows if set(unseen).difference(msgspec.json.decode(row[2])))
+    for screen in store.screens(store.runs(wanted)):
         if not (unseen := [text for text in unseen if not _shows(screen, text)]):
             break
     return unseen

@@ -37,7 +37,7 @@ class Story:
         self.id = f"run-{verdict.batch}-{verdict.started.run}"
         self.run = batch.run_of(verdict)
         self.retries = batch.retries_of(verdict)
-        self.pruned = not store.has_events(verdict)
+        self.pruned = verdict.complete and self.run.ended is None
         self.notes = list(dict.fromkeys(note.text for note in self.run.each(Noted)))
         self._store = store
 

@@ -22,11 +22,8 @@ def bad_build(store: Store, plans: Sequence[Plan], name: str) -> BadBuild:
     ids = [id for id, digest, marker in rows if is_it(Build(digest or "", marker or ""))]
     outcomes: dict[tuple[str, str, str], set[Outcome]] = {}
     for verdict in store.verdicts(ids):
-        started = verdict.started
-        if is_it(started.build):
-            outcomes.setdefault((started.file, started.row, started.key), set()).add(
-                verdict.outcome
-            )
+        if is_it(verdict.started.build):
+            outcomes.setdefault(verdict.case, set()).add(verdict.outcome)
     results = [(plan.title, outcomes.get((plan.file, plan.row, plan.key), set())) for plan in plans]
     if caught := tuple(title for title, seen in results if Outcome.APP in seen):
         return BadBuild(name, Catch.CAUGHT, caught)

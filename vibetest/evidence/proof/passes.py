@@ -62,8 +62,9 @@ class Pass(Struct, frozen=True):
 def passes(store: Store, plans: Sequence[Plan]) -> Iterator[Pass]:
     """The project's forbidden texts come last, once each."""
     forbidden: dict[str, Pass] = {}
+    greens = store.last_passes()
     for plan in plans:
-        runs = list(store.last_runs(plan.file, plan.row, plan.key, passed=True))
+        runs = list(store.runs(greens.get((plan.file, plan.row, plan.key), ())))
         by_run = [_passes_in(plan, run) for run in runs]
         for index, planned in enumerate(plan.steps):
             if isinstance(planned.step, Check):
