@@ -53,6 +53,7 @@ def test_lines_are_the_apps_by_process():
     other = STARTED.replace(f"4321:{APP}", f"99:{APP}.beta")
     lines = logcat(line("early"), STARTED, other, line("mine"), line("BUILD=48", pid=99))
     assert [one.own for one in lines] == [True, False, False, True, False]
+    assert [one.process for one in lines] == ["4321", "", "", "4321", ""]
 
 
 def test_a_process_that_started_before_the_session_is_known():

@@ -83,6 +83,8 @@ class App:
 class Phone:
     """`requests` counts calls by name, `done` lists actions and `taps` what each touch hit."""
 
+    overlaps_reads = False
+
     def __init__(self, app, clock=None, name="phone", latency=0.0):
         self.app, app.phone = app, self
         self.clock = clock or Clock()

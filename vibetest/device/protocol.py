@@ -79,6 +79,9 @@ class StaleElement(Exception):
 
 
 class Device(Protocol):
+    overlaps_reads: bool
+    """Another thread may call `screenshot` or `log` while `source` is under way."""
+
     @property
     def info(self) -> DeviceInfo: ...
 

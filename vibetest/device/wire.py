@@ -22,6 +22,8 @@ from vibetest.model.text import MASK
 ELEMENT_KEY = "element-6066-11e4-a52e-4f735466cecf"
 SECONDS = 60.0
 _CONNECT_SECONDS = 10.0
+_CONNECTIONS = 2
+"""One for a tree, and one for what is read beside it."""
 _LONGEST_DETAIL = 400
 _CREDENTIAL = re.compile(r"key$|token|passw|secret", re.IGNORECASE)
 _PREAMBLE = re.compile(r"An unknown server-side error occurred [^.]*\. Original error: ")
@@ -80,9 +82,12 @@ class Wire:
         self._provider = provider
         self._hidden = {auth[1]} if auth else set()
         user, password = auth or (None, None)
+        pool = {"init_args_for_pool_manager": {"maxsize": _CONNECTIONS}}
+        config = AppiumClientConfig(
+            self.url, username=user, password=password, init_args_for_pool_manager=pool
+        )
         self._connection = _Connection(
-            client_config=AppiumClientConfig(self.url, username=user, password=password),
-            ignore_proxy=is_loopback(parts.hostname or ""),
+            client_config=config, ignore_proxy=is_loopback(parts.hostname or "")
         )
 
     def status(self) -> str:

@@ -76,3 +76,5 @@ class LogLine(Struct, frozen=True, omit_defaults=True):
     """False for a line that is known to come from another process."""
     crash: bool = False
     """It reports that the app under test has crashed."""
+    process: str = ""
+    """The id of the process that wrote it, if that is known to be one of the app's."""

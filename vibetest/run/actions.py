@@ -10,7 +10,8 @@ from vibetest.run.context import Context, Done
 
 def screenshot(run: Context, step: steps.Screenshot) -> Done:
     view = run.watcher.settled()
-    return Done((view,), note=step.name, screenshot=run.album.picture(view, always=True))
+    run.album.take(view, always=True)
+    return Done((view,), note=step.name)
 
 
 def waive(run: Context, step: steps.Waive) -> Done:

@@ -7,6 +7,7 @@ from vibetest.device.protocol import Device
 from vibetest.model.events import ScreenSeen
 from vibetest.model.failures import Failed
 from vibetest.model.platforms import Platform
+from vibetest.run.errands import Errands
 from vibetest.run.reporter import Reporter
 from vibetest.run.snapshot import Snapshot
 
@@ -14,22 +15,24 @@ _REMEMBERED_SCREENS = 2000
 
 
 class Album:
-    """A screenshot is slow, so it is taken between two trees, never between a tree and its tap.
+    """A screenshot is slow, so it is an errand of the next tree, never between a tree and its tap.
 
-    The second tree then also tells whether the picture shows what the first one did.
+    That tree then also tells whether the picture shows what the one before it did.
     """
 
-    def __init__(self, device: Device, reporter: Reporter, setting: str) -> None:
+    def __init__(self, device: Device, errands: Errands, reporter: Reporter, setting: str) -> None:
         self._device = device
+        self._errands = errands
         self._reporter = reporter
         cheap = setting == "screens" and device.info.platform is Platform.WEB
         self._setting = "always" if cheap else setting
         self._layouts: set[int] = set()
         self._trees: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
         self._pictures: OrderedDict[str, str] = OrderedDict()
-        self._unconfirmed: tuple[Snapshot, bytes] | None = None
+        self._unconfirmed: Snapshot | None = None
         self._announced: set[str] = set()
         self.last_png = b""
+        """Empty if the last attempt gave none."""
 
     def new_run(self) -> None:
         self._announced.clear()
@@ -39,65 +42,77 @@ class Album:
             self._trees[snapshot] = self._reporter.keep_tree(snapshot.source, snapshot.screen)
         return self._trees[snapshot]
 
-    def photograph(self, snapshot: Snapshot) -> bool:
-        """Take a picture if this screen still needs one. The next tree confirms it."""
-        if not self._wants(snapshot):
+    def photograph(self, snapshot: Snapshot, *, always: bool = False) -> bool:
+        """Order a picture if this screen still needs one. The caller must then take a tree."""
+        if not (always or self._wants(snapshot)):
             return False
-        png = self.shoot(snapshot)
-        self._unconfirmed = (snapshot, png) if png else None
-        if not png:
-            self._file(snapshot, "")
-        return bool(png)
+        if self._shows_a_secret(snapshot):
+            self._file(snapshot)
+            return False
+        self._unconfirmed = snapshot
+        self._errands.before.add(self._shoot)
+        return True
 
     def confirm(self, snapshot: Snapshot) -> None:
-        if self._unconfirmed is None:
+        if self._unconfirmed is None or snapshot.overtaken:
             return
-        (pictured, png), self._unconfirmed = self._unconfirmed, None
-        if snapshot.shape == pictured.shape and not snapshot.moved_since(pictured):
-            reference = self._reporter.keep(png, ".png")
-            self._file(pictured, reference)
-            self._file(snapshot, reference)
+        pictured, self._unconfirmed = self._unconfirmed, None
+        if not self.last_png:
+            self._file(pictured)
+        elif snapshot.stands_as(pictured) and not self._shows_a_secret(snapshot):
+            self._file(pictured, snapshot)
 
     def discard(self) -> None:
         """The screen is about to be touched, so no later tree can confirm a picture."""
+        self._errands.before.discard(self._shoot)
         self._unconfirmed = None
 
-    def picture(
-        self, snapshot: Snapshot, *, take: bool = False, always: bool = False, announce: bool = True
-    ) -> str:
-        """The screen's picture, if it has one.
+    def take(self, snapshot: Snapshot, *, always: bool = False) -> None:
+        """Picture a screen that is still up, if it needs one. `always` overrides the settings."""
+        if always or self._wants(snapshot):
+            self.discard()
+            if not self._shows_a_secret(snapshot):
+                self._shoot()
+            self._file(snapshot)
 
-        `take` says that the screen is still up, so a missing picture can be taken now. `always`
-        takes a new one, whatever the settings say.
-        """
-        if always or (take and self._wants(snapshot)):
-            png = self.shoot(snapshot)
-            self._file(snapshot, self._reporter.keep(png, ".png") if png else "")
-        reference = self._pictures.get(snapshot.fingerprint, "")
-        if announce and snapshot.fingerprint not in self._announced:
+    def has_tried(self, snapshot: Snapshot) -> bool:
+        return snapshot.fingerprint in self._pictures
+
+    def reference(self, snapshot: Snapshot) -> str:
+        return self._pictures.get(snapshot.fingerprint, "")
+
+    def picture(self, snapshot: Snapshot) -> str:
+        """The reference of its picture, if it has one, for a step of this run that saw it."""
+        if snapshot.fingerprint not in self._announced:
             self._announced.add(snapshot.fingerprint)
-            self._reporter.emit(ScreenSeen(self.tree(snapshot), reference))
-        return reference
+            self._reporter.emit(ScreenSeen(self.tree(snapshot), self.reference(snapshot)))
+        return self.reference(snapshot)
 
-    def shoot(self, snapshot: Snapshot) -> bytes | None:
-        """None where it would show a secret, or the app forbids it. Neither fails a step."""
-        if self._reporter.secrets.shown_on(snapshot.screen):
+    def _shows_a_secret(self, snapshot: Snapshot) -> bool:
+        shows = bool(self._reporter.secrets.shown_on(snapshot.screen))
+        if shows:
+            self.last_png = b""
             self._reporter.note("No screenshot: a secret is on the screen.")
-            return None
+        return shows
+
+    def _shoot(self) -> None:
+        """An app may forbid it, which fails no step."""
         try:
             self.last_png = self._device.screenshot()
         except Failed as error:
+            self.last_png = b""
             self._reporter.note(f"No screenshot: {error}")
-            return None
-        return self.last_png
 
     def _wants(self, snapshot: Snapshot) -> bool:
         if self._setting == "screens":
             return snapshot.layout not in self._layouts
-        return self._setting == "always" and snapshot.fingerprint not in self._pictures
+        return self._setting == "always" and not self.has_tried(snapshot)
 
-    def _file(self, snapshot: Snapshot, reference: str) -> None:
-        self._pictures[snapshot.fingerprint] = reference
-        self._layouts.add(snapshot.layout)
-        if len(self._pictures) > _REMEMBERED_SCREENS:
+    def _file(self, *snapshots: Snapshot) -> None:
+        """Keep the last attempt as theirs, even if it gave nothing, so that it isn't repeated."""
+        reference = self._reporter.keep(self.last_png, ".png") if self.last_png else ""
+        for snapshot in snapshots:
+            self._pictures[snapshot.fingerprint] = reference
+            self._layouts.add(snapshot.layout)
+        while len(self._pictures) > _REMEMBERED_SCREENS:
             self._pictures.popitem(last=False)

@@ -34,8 +34,10 @@ def settle(run: Context, group: Sequence[Pending], *, last: bool = False) -> Non
         waiting = [one for one in group if one.result is None]
         if _scroll_for(run, waiting, view, last=last):
             scrolled = scrolled or run.watcher.latest is not view
-        elif waiting and not pictured and all(map(_holds, waiting)):
-            pictured = run.watcher.ready and run.album.photograph(view)
+        elif waiting and all(map(_holds, waiting)):
+            pictured = pictured or (run.watcher.ready and run.album.photograph(view))
+            if last and run.watcher.errands.overlap:
+                run.log.read_soon()
         if all(one.result for one in group):
             return
 

@@ -47,8 +47,8 @@ class Context:
         self.controls = controls
         self.reporter = reporter
         self.watcher = Watcher(device, settings, controls)
-        self.album = Album(device, reporter, settings.screenshots)
-        self.log = DeviceLog(device, reporter, controls.clock)
+        self.album = Album(device, self.watcher.errands, reporter, settings.screenshots)
+        self.log = DeviceLog(device, self.watcher.errands, reporter, controls.clock)
         self.readback = ReadBack(self.watcher, reporter, settings.timeout)
         self.watcher.observers += [self.album.confirm, self._note_toast]
         self.values: dict[str, str] = {}

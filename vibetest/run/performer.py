@@ -97,11 +97,9 @@ class Performer:
                 self.skip([numbered], "An earlier step failed.")
             numbered = error.step
         failure, view = self._explained(error.failure), self._run.watcher.latest
-        if view is None or failure.type in CUT_OFF:
-            self.report(numbered, Done((view,) if view else (), failure=failure), began)
-        else:
-            picture = self._run.album.picture(view, always=True)
-            self.report(numbered, Done((view,), failure=failure, screenshot=picture), began)
+        if view and failure.type not in CUT_OFF:
+            self._run.album.take(view, always=True)
+        self.report(numbered, Done((view,) if view else (), failure=failure), began)
 
     def _act(self, numbered: Numbered, following: list[Numbered]) -> None:
         began = self._start(numbered)
@@ -113,8 +111,7 @@ class Performer:
             return
         if done:
             self.report(numbered, done, began)
-        with suppress(Failed):
-            self._run.log.read_if_due()
+        self._run.log.read_soon_if_due()
 
     def _do(self, numbered: Numbered, step: steps.Step, following: list[Numbered]) -> Done | None:
         """None for an `If` whose steps have been performed, and have reported for it."""

@@ -108,9 +108,12 @@ class Preflight:
 
     def _screenshot(self) -> None:
         run = self._run
+        if run.album.photograph(run.watcher.look(), always=True):
+            run.watcher.look()
         view = run.watcher.settled()
-        picture = run.album.picture(view, always=True, announce=False)
-        png = run.album.last_png
+        if not run.album.has_tried(view):
+            run.album.take(view, always=True)
+        picture, png = run.album.reference(view), run.album.last_png
         status, detail = (Status.PASSED, "taken") if png else (Status.UNKNOWN, "unavailable")
         if png and _is_black(png):
             status, detail = Status.NOTED, "black, as secure apps give"

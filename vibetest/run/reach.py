@@ -76,6 +76,7 @@ def at_rest(run: Context, *, over_dialogs: bool = False) -> Snapshot:
     for _ in run.watcher.looks():
         view = run.watcher.settled()
         if run.album.photograph(view):
+            run.watcher.look()
             view = run.watcher.settled()
         failure = run.elsewhere(view)
         if view.screen.system_dialog is not None and not over_dialogs:

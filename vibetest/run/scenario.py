@@ -16,7 +16,7 @@ from vibetest.run.preflight import verify_marker
 from vibetest.run.readback import Numbered
 from vibetest.run.variables import names_needed
 
-_SAMPLE_EVERY = 30.0
+_SAMPLE_EVERY = 60.0
 """Asking for conditions takes several requests, so passing runs share a recent sample."""
 
 
@@ -91,7 +91,7 @@ def _forbidden_text(run: Context, numbered: Numbered) -> str:
 
 def _vouch(run: Context, failures: list[Failure], build: Build) -> None:
     """What no step would notice: a crash after the last one, or a build that changed under us."""
-    run.log.read()
+    run.log.catch_up(run.watcher.acted_at)
     if run.log.crash and all(one.type is not FailureType.APP_CRASHED for one in failures):
         failures.append(Failure(FailureType.APP_CRASHED, f"The app crashed. {run.log.crash}"))
     if build.marker and not failures:

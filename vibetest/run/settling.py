@@ -156,14 +156,15 @@ class Pending:
             failure = structs.replace(
                 failure, message=f"{failure.message} Unchanged for {lasted:.1f} s."
             )
-        up = views[-1] is self._watcher.latest
+        if views[-1] is self._watcher.latest:
+            self._run.album.take(views[-1], always=bool(failure))
         self.result = Done(
             tuple(views),
             judgement.rect,
             expected=judgement.expected,
             observed=judgement.observed,
             failure=failure,
-            screenshot=self._run.album.picture(views[-1], take=up, always=up and bool(failure)),
+            screenshot=self._run.album.picture(views[-1]),
         )
 
     def give_up_loading(self, judgement: Judgement, view: Snapshot) -> None:

@@ -25,6 +25,8 @@ class Snapshot:
     began: float
     """When it was asked for. It shows the screen at some time between this and `ended`."""
     ended: float
+    overtaken: bool = False
+    """What was read beside it ended well after it did, so another tree follows at once."""
 
     @cached_property
     def shown(self) -> list[Element]:
@@ -86,6 +88,10 @@ class Snapshot:
         """The screen without the texts that `earlier` had, even if they have been pushed down."""
         old = set(map(_identity, earlier.shown))
         return self.without(lambda one: _identity(one) in old)
+
+    def stands_as(self, earlier: "Snapshot") -> bool:
+        """Whether it shows the same things in the same places."""
+        return self.shape == earlier.shape and not self.moved_since(earlier)
 
     def moved_since(self, earlier: "Snapshot") -> bool:
         """Whether the view has scrolled or rearranged. Text that changes in place doesn't count."""

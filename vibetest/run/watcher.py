@@ -7,6 +7,7 @@ from vibetest.device.protocol import Device
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.settings import Settings
 from vibetest.run.controls import Controls
+from vibetest.run.errands import Errands
 from vibetest.run.snapshot import Snapshot
 from vibetest.screen import read_screen
 
@@ -16,6 +17,8 @@ _IDLE_GAP = 0.1
 _REMEMBERED_SCREENS = 200
 _FRESH = 0.25
 """For this long a tree may serve the next step too."""
+_OVERTAKEN = 0.1
+"""A tree is taken again if its errands end this much later than it does."""
 
 
 class Watcher:
@@ -26,6 +29,7 @@ class Watcher:
         self._settings = settings
         self._controls = controls
         self.now = controls.clock.now
+        self.errands = Errands(may_overlap=device.overlaps_reads)
         self.observers: list[Callable[[Snapshot], None]] = []
         """Each is shown every tree, and may fail the step."""
         self.latest: Snapshot | None = None
@@ -48,13 +52,19 @@ class Watcher:
         if self.latest and self.now() - self.latest.ended <= _FRESH:
             yield self.latest
         while True:
-            if self.latest:
-                usual = _IDLE_GAP if self.steady else _SHORTEST_GAP
-                self._controls.sleep(self.latest.began + max(gap, usual) - self.now())
-            yield self.look()
+            yield self.look(max(gap, _IDLE_GAP if self.steady else _SHORTEST_GAP))
 
-    def look(self) -> Snapshot:
-        snapshot = self._read()
+    def look(self, gap: float = _SHORTEST_GAP) -> Snapshot:
+        """A new tree, asked for at least `gap` after the last one was."""
+        with self.errands.around():
+            if self.latest:
+                self._controls.sleep(self.latest.began + gap - self.now())
+            snapshot = self._read()
+        snapshot.overtaken = self.now() - snapshot.ended > _OVERTAKEN
+        self._take_in(snapshot)
+        return self.look() if snapshot.overtaken else snapshot
+
+    def _take_in(self, snapshot: Snapshot) -> None:
         if self._last_seen is None or snapshot.shape != self._last_seen.shape:
             self.changed_at = snapshot.ended
         self.previous, self.latest, self._last_seen = self.latest, snapshot, snapshot
@@ -63,13 +73,11 @@ class Watcher:
             self._resting.append(snapshot.fingerprint)
         for observer in self.observers:
             observer(snapshot)
-        return snapshot
 
     @property
     def steady(self) -> bool:
         """The last two trees show the same things in the same places."""
-        now, then = self.latest, self.previous
-        return bool(now and then and now.shape == then.shape and not now.moved_since(then))
+        return bool(self.latest and self.previous and self.latest.stands_as(self.previous))
 
     @property
     def familiar(self) -> bool:

@@ -44,8 +44,9 @@ class Log(ABC):
                 return entries if isinstance(entries, list) else None
         return None
 
-    def _is_own(self, pid: str) -> bool:
-        return pid in self.pids or not self.pids
+    def _line(self, text: str, at: float, pid: str = "", crash: object = False) -> LogLine:
+        known = pid in self.pids
+        return LogLine(text, at, known or not self.pids, bool(crash), pid if known else "")
 
     @abstractmethod
     def _announced(self, text: str) -> list[str]:
@@ -75,7 +76,7 @@ class Logcat(Log):
     def _marked(self, text: str, at: float) -> LogLine | None:
         if not (line := self._LINE.fullmatch(text.rstrip())):
             unbounded = self._in_history or text.startswith("--------- ")
-            return None if unbounded else LogLine(text, at, own=not self.pids)
+            return None if unbounded else self._line(text, at)
         stamp, pid, tag, message = line.groups()
         # A long history may still be arriving after the first read.
         self._in_history = self._in_history and self._predates(stamp)
@@ -86,7 +87,7 @@ class Logcat(Log):
             "DEBUG": rf">>> {self._app}(:\S+)? <<<",
             "ActivityManager": rf"^ANR in {self._app}($|[ :])",
         }.get(tag)
-        return LogLine(text, at, self._is_own(pid), bool(crash and re.search(crash, message)))
+        return self._line(text, at, pid, crash and re.search(crash, message))
 
     def _predates(self, stamp: str) -> bool:
         """Stamps have no year, so only the next day counts as later."""
@@ -107,11 +108,11 @@ class Syslog(Log):
 
     def _marked(self, text: str, at: float) -> LogLine | None:
         if not (process := self._PROCESS.search(text)):
-            return LogLine(text, at, own=not self.pids)
+            return self._line(text, at)
         name, pid = process.groups()
         if name.startswith(("WebDriverAgent", "testmanagerd")):
             return None
         crash = (pid in self.pids and self._DYING.search(text)) or (
             self._SIGNAL.search(text) and self._announced(text)
         )
-        return LogLine(text, at, self._is_own(pid), bool(crash))
+        return self._line(text, at, pid, crash)

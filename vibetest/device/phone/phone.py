@@ -46,6 +46,8 @@ def may_wipe(app: AppSettings) -> bool:
 
 class Phone(ABC):
     info: DeviceInfo
+    overlaps_reads = True
+    """Appium queues a session's commands, proxied ones too, so the phone gets one at a time."""
     _log: Log
     _app_key: str
     """What the driver calls an app's id."""

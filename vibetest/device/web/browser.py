@@ -39,6 +39,8 @@ _PAGE_CHANGED = ("no such window", "no such frame", "aborted by navigation", "ja
 
 
 class Browser:
+    overlaps_reads = False
+
     def __init__(
         self, tabs: Tabs, name: str, url: str, granted: dict[str, Any], undo: ExitStack
     ) -> None:
