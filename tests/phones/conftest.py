@@ -1,7 +1,6 @@
 import pytest
 
 from tests.phones.contract import request_faults
-from tests.standin.rig import IPHONE_SERVICES
 
 
 @pytest.fixture(scope="module", params=["android", "ios"])
@@ -15,10 +14,3 @@ def hardware(rig, platform):
     phone = rig.android() if platform == "android" else rig.iphone()
     yield phone
     assert request_faults(platform, phone.requests) == []
-
-
-@pytest.fixture
-def services(platform):
-    """For a test that needs the phone's log, its list of apps or its installer."""
-    if platform == "ios" and not IPHONE_SERVICES:
-        pytest.skip("This XCUITest driver needs RemoteXPC, which the stand-in iPhone lacks.")

@@ -9,7 +9,7 @@ from tests.phones.contract import request_faults
 from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
 from tests.standin.playground import Playground
-from tests.standin.rig import IPHONE_SERVICES, Rig
+from tests.standin.rig import Rig
 from vibetest.device.phone import Endpoint, open_phone
 from vibetest.device.protocol import Choose, EnterText, PasteText, StaleElement
 from vibetest.model import steps
@@ -83,7 +83,6 @@ def build_file(folder, phone, *facts, app=Playground):
     return Build(app, *facts).write(folder / f"build{suffix}")
 
 
-@pytest.mark.usefixtures("services")
 def test_facts(phone, device):
     assert (device.info.serial, device.info.hardware) == (phone.serial, Hardware.REAL)
     assert device.installed() == InstalledApp(True, "1.48 (48)", True)
@@ -97,7 +96,6 @@ def test_facts(phone, device):
     assert troubled.locked and troubled.throttled and abs(troubled.clock_drift - 600) < 30
 
 
-@pytest.mark.usefixtures("services")
 def test_a_missing_app_is_known_and_named(phone, device):
     phone.reset()
     assert device.installed().installed is False
@@ -105,7 +103,6 @@ def test_a_missing_app_is_known_and_named(phone, device):
         device.do(steps.Restart())
 
 
-@pytest.mark.usefixtures("services")
 def test_the_apps_states_and_its_log(phone, device):
     states = []
     for command in (steps.Restart(), steps.Background(), steps.Close()):
@@ -168,7 +165,6 @@ def test_text_stays_text(phone, device, text):
     assert not phone.events["key '\\n'"]
 
 
-@pytest.mark.usefixtures("services")
 def test_a_secret_reaches_the_field_and_no_log(rig, phone, device):
     device.do(EnterText(show(phone, device, "form")["password"], "s3cret-word", secret=True))
     device.do(EnterText(look(device)["name"], "plain-word"))
@@ -228,7 +224,6 @@ def test_nothing_is_wiped_without_consent(phone, device, tmp_path):
     assert not phone.events
 
 
-@pytest.mark.usefixtures("services")
 def test_installing_over_keeps_the_data(phone, device, tmp_path):
     phone.apps[APP].data["kept"] = 3
     device.install(build_file(tmp_path, phone, 48, "another build of the same version"))
@@ -236,14 +231,12 @@ def test_installing_over_keeps_the_data(phone, device, tmp_path):
     assert phone.apps[APP].data == {"kept": 3}
 
 
-@pytest.mark.usefixtures("services")
 def test_an_install_that_did_not_take_is_a_stale_build(phone, device, tmp_path):
     phone.faults.ignored_install = True
     with failing("STALE_BUILD", "was not installed"):
         device.install(build_file(tmp_path, phone, 49))
 
 
-@pytest.mark.usefixtures("services")
 def test_a_server_that_cannot_see_the_file_is_sent_it_or_says_so(phone, device, tmp_path):
     class OnlyHere(type(tmp_path)):
         def resolve(self):
@@ -341,7 +334,6 @@ class TestAndroid:
         assert device.stop_video()[4:8] == b"ftyp"
 
 
-@pytest.mark.skipif(not IPHONE_SERVICES, reason="This XCUITest driver needs RemoteXPC.")
 class TestIos:
     def test_a_real_iphone_resets_by_reinstalling_and_sets_no_permission(self, rig, tmp_path):
         phone = rig.iphone(Build(Playground))

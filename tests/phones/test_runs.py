@@ -11,7 +11,6 @@ import pytest
 from tests.phones.projects import Brisk, write_project
 from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
-from tests.standin.rig import IPHONE_SERVICES
 from vibetest import demo
 from vibetest.run import Controls, Options, run_plans
 
@@ -21,8 +20,7 @@ SCENARIOS = Path(__file__).parents[2] / "scenarios"
 
 def deals_project(folder, devices, **settings):
     shutil.copytree(SCENARIOS, folder / "scenarios")
-    if IPHONE_SERVICES or all(device["platform"] != "ios" for device in devices.values()):
-        settings["build"] = {"marker": "BUILD_MARKER=48"}
+    settings["build"] = {"marker": "BUILD_MARKER=48"}
     return write_project(folder, DealAnalyzer, devices, never=["Upgrade to Pro"], **settings)
 
 
@@ -78,7 +76,6 @@ def play(rig, platform, tmp_path):
     return play
 
 
-@pytest.mark.usefixtures("services")
 def test_a_stale_build_stops_before_any_step(play):
     phone, *result = play(build=Build(DealAnalyzer, 47))
     assert (result, phone.taps) == (["device", "STALE_BUILD"], [])

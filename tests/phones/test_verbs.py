@@ -180,7 +180,6 @@ def test_a_check_tells_true_from_false(tester, page, true, false):
     tester.passes(true)
 
 
-@pytest.mark.usefixtures("services")
 def test_the_log_lacks_a_line_only_until_it_has_it(tester):
     tester.open("state")
     has, lacks = (f'The log should {verb} "sync finished"' for verb in ("contain", "not contain"))

@@ -31,11 +31,6 @@ from vibetest.device.programs import android_sdk
 from vibetest.device.server import free_ports
 
 APPIUM = Path(os.environ.get("VIBETEST_APPIUM") or Path(__file__).parents[2] / ".tools" / "appium")
-IPHONE_SERVICES = any(
-    (APPIUM / "node_modules" / within / "appium-ios-device").exists()
-    for within in ("", "appium-xcuitest-driver/node_modules")
-)
-"""From version 13 the XCUITest driver reaches the log, apps and clock only by RemoteXPC."""
 
 
 class Rig:
@@ -93,8 +88,7 @@ class Rig:
         phone = IPhone(serial, *builds, latency=latency, simulator=simulator)
         self.usbmuxd.phones.append(phone)
         self._servers.append(phone.server)
-        agent = {"webDriverAgentUrl": phone.server.url}
-        agent |= {"mjpegServerPort": free_ports(1)[0]} if IPHONE_SERVICES else {}
+        agent = {"webDriverAgentUrl": phone.server.url, "mjpegServerPort": free_ports(1)[0]}
         return self._wired(phone, agent | {"platformVersion": phone.version})
 
     def _wired(self, phone, capabilities):

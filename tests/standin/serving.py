@@ -21,11 +21,14 @@ class Server(ThreadingTCPServer):
     allow_reuse_address = True
     request_queue_size = 128
 
-    def __init__(self, handler, owner, port=0):
-        super().__init__((LOOPBACK, port), handler)
+    def __init__(self, handler, owner, port=0, unix_socket=""):
+        if unix_socket:
+            self.address_family = socket.AF_UNIX
+        super().__init__(unix_socket or (LOOPBACK, port), handler)
         self.owner = owner
-        self.port = self.server_address[1]
-        self.url = f"http://{LOOPBACK}:{self.port}"
+        if not unix_socket:
+            self.port = self.server_address[1]
+            self.url = f"http://{LOOPBACK}:{self.port}"
         self._open = set()
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 

@@ -4,10 +4,12 @@ import plistlib
 import queue
 import ssl
 import struct
+import sys
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tests.standin.builds import Build
 from tests.standin.serving import Server, Stream
@@ -26,11 +28,16 @@ class Usbmuxd:
     def __init__(self, folder: Path):
         self.phones = []
         self._folder = folder
-        self._server = Server(_Client, self)
-        self.address = self._server.url.removeprefix("http://")
+        # Outside Windows, Appium 2 takes only a socket file, or else goes to the computer's own
+        # usbmuxd. pytest's folders are too deep for one.
+        self._shallow = TemporaryDirectory()
+        file = "" if sys.platform == "win32" else f"{self._shallow.name}/usbmuxd"
+        self._server = Server(_Client, self, unix_socket=file)
+        self.address = file or self._server.url.removeprefix("http://")
 
     def close(self):
         self._server.close()
+        self._shallow.cleanup()
 
     @cached_property
     def pairing(self):
@@ -54,6 +61,8 @@ class Usbmuxd:
 
 
 class _Client(Stream):
+    disable_nagle_algorithm = False
+
     def handle(self):
         mux = self.server.owner
         while True:
@@ -79,7 +88,7 @@ class _Client(Stream):
             }
         if request["MessageType"] == "ReadPairRecord":
             key, certificate, _ = mux.pairing
-            record = {"HostID": "A", "SystemBUID": "B"}
+            record = {"HostID": "A", "SystemBUID": "B", "DeviceCertificate": certificate}
             record |= {"HostPrivateKey": key, "HostCertificate": certificate}
             return {"PairRecordData": plistlib.dumps(record)}
         return {"MessageType": "Result", "Number": 0}
