@@ -35,6 +35,13 @@ class Relation(StrEnum):
     IN = "in"
 
 
+class Side(StrEnum):
+    TOP = "top"
+    BOTTOM = "bottom"
+    LEFT = "left"
+    RIGHT = "right"
+
+
 class Target(Struct, frozen=True):
     name: str = ""
     """Literal text. Empty when only a role was given: `the text field`."""
@@ -51,9 +58,12 @@ class Target(Struct, frozen=True):
     `Sign in to continue` has the name `Sign in`, and the whole phrase here. The first of these
     that is on the screen wins.
     """
+    sides: tuple[Side, ...] = ()
+    """The halves of the screen that it must lie in: `at the top right`."""
 
     def __str__(self) -> str:
         name = f'{"id " if self.by_id else ""}"{self.name}"' if self.name else ""
         position = {None: "", -1: "the last"}.get(self.ordinal, f"number {self.ordinal} of")
         near = f"{self.relation} {self.anchor}" if self.anchor else ""
-        return " ".join(filter(None, (position, name, self.role, near)))
+        side = f"at the {' '.join(self.sides)}" if self.sides else ""
+        return " ".join(filter(None, (position, name, self.role, near, side)))
