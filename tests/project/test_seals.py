@@ -468,6 +468,6 @@ def test_a_key_is_kept_until_a_file_behind_it_changes(root, monkeypatch, file, o
     before = Project.open(root).run_keys([FILE, "scenarios/gone.yaml"])
     assert before == {FILE: plan_of(root).key}
     with monkeypatch.context() as patch:
-        patch.delattr("vibetest.project.run_keys.Review")
+        patch.delattr("vibetest.project.review.Review")
         assert Project.open(root).run_keys([FILE]) == before
     assert edit(root, old, new, file).run_keys([FILE]) == {FILE: plan_of(root).key} != before

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 from collections import Counter
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from vibetest.cli.output import json_option, say, say_json
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, Severity, errors_in
 from vibetest.model.text import counted
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: None}
 
@@ -33,7 +32,7 @@ def command(paths: tuple[Path, ...], as_json: bool) -> int:
     atexit.register(gc.freeze)
     project = Project.open(paths[0] if paths else Path(), strict=False)
     files = chosen_files(project, paths)
-    faults = project.check(files, os.cpu_count() or 1)
+    faults = project.check(files, EVERY_CORE)
     if not files:
         advice = "Write one in the TUI with `vibetest`, or put a .yaml file in scenarios/."
         faults.append(Fault(f"there is no scenario in {project.root}", advice=advice))

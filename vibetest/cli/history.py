@@ -11,7 +11,7 @@ from vibetest.evidence.history import BuildHistory, ScenarioHistory, history, la
 from vibetest.evidence.wording import MARKS, local_time
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.text import counted, printable
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 
 checks_option = click.option(
     "--checks",
@@ -35,7 +35,7 @@ def command(checks: tuple[Path, ...], build: str | None, last: int, as_json: boo
     elif build:
         raise click.UsageError("--build names the build for --checks, which is missing.")
     files = [path.relative_to(project.root).as_posix() for path in project.scenario_files()]
-    past = history(store, last, files, project.run_keys(store.files_run()))
+    past = history(store, last, files, project.run_keys(store.files_run(), EVERY_CORE))
     if as_json:
         say_json(past)
     elif not past.builds:

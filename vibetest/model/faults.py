@@ -48,3 +48,8 @@ def refusal(message: str, place: Place, advice: str = "") -> InvalidInput:
 
 def errors_in(faults: Iterable[Fault]) -> list[Fault]:
     return [fault for fault in faults if fault.severity is Severity.ERROR]
+
+
+def in_order(faults: Iterable[Fault]) -> list[Fault]:
+    """Each once, by place."""
+    return sorted(dict.fromkeys(faults), key=lambda fault: fault.place)

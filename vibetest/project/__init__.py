@@ -9,9 +9,11 @@ from vibetest.project.requirements import Requirement
 from vibetest.project.review import Review
 from vibetest.project.saving import Conflict
 from vibetest.project.sealing import answered, editable
+from vibetest.project.sharing import EVERY_CORE
 from vibetest.project.state import Unfinished
 
 __all__ = [
+    "EVERY_CORE",
     "Answer",
     "Change",
     "Conflict",

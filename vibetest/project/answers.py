@@ -43,8 +43,15 @@ class Answer(Struct, frozen=True):
     blank: bool = False
     numeric: bool = False
     """The check can't be judged unless this is a number."""
-    mark: str = ""
-    """Set for a number or a compared value, which a person must have typed."""
+    guarded: bool = False
+    """It is a number or a compared value, which a person must have typed."""
+    name: str = ""
+    """The column or variable that holds it."""
+
+    @property
+    def mark(self) -> str:
+        """What a seal keeps of it, to tell whether it is new."""
+        return mark([self.name, self.text])
 
     @property
     def title(self) -> str:
@@ -96,12 +103,12 @@ class Key:
         self.labels = examples.labels(self.columns)
         self._lines: dict[Place, Text] = {}
         """The line of each answer that is written in one."""
+        self._spans: dict[Place, list[tuple[int, int]]] = {}
         found: dict[Place, Answer] = {}
-        spans: dict[Place, list[tuple[int, int]]] = {}
         for step in held:
-            for answer in self._of_check(step, spans):
+            for answer in self._of_check(step):
                 first = found.setdefault(answer.place, answer)
-                if answer.mark and not first.mark:
+                if answer.guarded and not first.guarded:
                     found[answer.place] = answer
         self.answers = self._masked(list(found.values()))
 
@@ -109,26 +116,15 @@ class Key:
         """Whether this file's seal, and not a flow's, answers for a line."""
         return line.place.file == self._file or not is_flow(line.place.file)
 
-    def _of_check(
-        self, step: Expanded, spans: dict[Place, list[tuple[int, int]]]
-    ) -> Iterator[Answer]:
+    def _of_check(self, step: Expanded) -> Iterator[Answer]:
         check, line = step.planned.step, step.line
         assert isinstance(check, Check)
         if not (values := expectations(check)):
             yield Answer(step.planned.line, _state(check), line.place, "state")
-        compared = isinstance(check, checks.HasValue | checks.Count)
-        numeric = isinstance(check, checks.Count) or (
-            isinstance(check, checks.HasValue)
-            and (check.comparison not in _TEXTUAL or check.tolerance is not None)
-        )
+        compared, numeric = isinstance(check, checks.HasValue | checks.Count), _is_numeric(check)
         for value in values:
-            if not spans.get(line.place):
-                parsed = parse_line(line.text, self._library.flow_names)
-                spans[line.place] = [
-                    one[:2] for one in parsed.spans if one.kind in ("expected", "blank")
-                ]
-            span = _take(spans[line.place], line.text, value.text)
-            names = names_in(value.text)
+            span = self._span_of(value.text, line)
+            names = names_in(value.text) if "<" in value.text else []
             whole = not names or bool(PLACEHOLDER.fullmatch(value.text))
             base = Answer(
                 step.planned.line,
@@ -139,11 +135,23 @@ class Key:
             )
             if not (names and whole):
                 yield self._written(base, line, span, compared and not names)
-            for origin in (one for name in names for one in step.values[name].origins):
-                alone = len(step.values[names[0]].origins) == 1
-                yield from self._supplied(
-                    structs.replace(base, numeric=base.numeric and alone), origin, compared
-                )
+            origins = [one for name in names for one in step.values[name].origins]
+            if len(origins) > 1:
+                base = structs.replace(base, numeric=False)
+            for origin in origins:
+                yield from self._supplied(base, origin, compared)
+
+    def _span_of(self, text: str, line: Text) -> tuple[int, int]:
+        """The line's span that holds a value, or failing that its next one. It is used up."""
+        if not (spans := self._spans.get(line.place)):
+            parsed = parse_line(line.text, self._library.flow_names).spans
+            spans = [one[:2] for one in parsed if one.kind in ("expected", "blank")]
+            self._spans[line.place] = spans
+        if not spans:
+            return (start := _find(line.text, text)), start + len(text)
+        span = next((one for one in spans if line.text[one[0] : one[1]] == text), spans[0])
+        spans.remove(span)
+        return span
 
     def _written(self, base: Answer, line: Text, span: tuple[int, int], compared: bool) -> Answer:
         place, owned = line.at(span[0]), self.owns(line)
@@ -154,7 +162,7 @@ class Key:
             length=span[1] - span[0],
             kind="line" if owned else "flow",
             blank=Expected(base.text, base.quoted).blank,
-            mark=_mark("", base.text, compared) if owned else "",
+            guarded=owned and _is_guarded(base.text, compared),
         )
 
     def _supplied(self, base: Answer, origin: Origin, compared: bool) -> Iterator[Answer]:
@@ -168,11 +176,11 @@ class Key:
             at = self._examples.table.columns[origin.name]
             kind: Kind = "table" if self._examples.file else "cell"
             for label, row in zip(self.labels, self._examples.table.rows, strict=True):
-                yield _held(base, row[at], kind, label, _mark(origin.name, row[at].text, compared))
+                yield _held(base, origin.name, row[at], kind, label, compared)
         elif origin.supply is Supply.VARIABLE:
             for device, value in self._library.file.variables[origin.name].items():
-                marked = _mark(origin.name, value.text, compared) if self.owns(origin.line) else ""
-                yield _held(base, value, "variable", device, marked)
+                held = _held(base, origin.name, value, "variable", device, compared)
+                yield held if self.owns(origin.line) else structs.replace(held, guarded=False)
         elif origin.supply is Supply.SCREEN:
             yield structs.replace(base, kind="remembered", numeric=False)
 
@@ -193,26 +201,22 @@ class Key:
         )
 
 
-def _held(base: Answer, value: Text, kind: Kind, row: str, marked: str) -> Answer:
-    length = len(value.text) + value.text.count("|")
-    blank = Expected(value.text).blank
-    return Answer(
-        base.what,
-        value.text,
-        value.place,
-        kind,
-        length,
-        row,
-        base.quoted,
-        blank,
-        base.numeric,
-        marked,
+def _held(base: Answer, name: str, value: Text, kind: Kind, row: str, compared: bool) -> Answer:
+    return structs.replace(
+        base,
+        text=value.text,
+        place=value.place,
+        kind=kind,
+        length=len(value.text) + value.text.count("|"),
+        row=row,
+        blank=Expected(value.text).blank,
+        guarded=_is_guarded(value.text, compared),
+        name=name,
     )
 
 
-def _mark(name: str, text: str, compared: bool) -> str:
-    guarded = compared or any(map(str.isdecimal, PLACEHOLDER.sub("", text)))
-    return mark([name, text]) if guarded else ""
+def _is_guarded(text: str, compared: bool) -> bool:
+    return compared or any(map(str.isdecimal, PLACEHOLDER.sub("", text)))
 
 
 def _state(check: Check) -> str:
@@ -222,13 +226,10 @@ def _state(check: Check) -> str:
     return f"not {state}" if check.negated else state
 
 
-def _take(spans: list[tuple[int, int]], line: str, text: str) -> tuple[int, int]:
-    """The span that holds a value, or failing that the next one. It is used up."""
-    if not spans:
-        return (start := _find(line, text)), start + len(text)
-    span = next((one for one in spans if line[one[0] : one[1]] == text), spans[0])
-    spans.remove(span)
-    return span
+def _is_numeric(check: Check) -> bool:
+    if isinstance(check, checks.HasValue):
+        return check.comparison not in _TEXTUAL or check.tolerance is not None
+    return isinstance(check, checks.Count)
 
 
 def _find(line: str, text: str) -> int:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 
 from vibetest.model.faults import InvalidInput
+from vibetest.model.text import MASK
 from vibetest.project.git import Commit, git_text
 from vibetest.project.library import Library
 from vibetest.project.review import Review
@@ -17,7 +17,6 @@ from vibetest.project.seals import Covered
 from vibetest.project.settings_file import load_settings
 from vibetest.project.state import State
 
-HIDDEN = "•••"
 _COMMITS_SEARCHED = 10
 
 
@@ -26,7 +25,7 @@ class Change(Struct, frozen=True):
     """steps, examples, sources, requirements or settings."""
     removed: tuple[str, ...]
     added: tuple[str, ...]
-    """With `HIDDEN` for each value that has yet to be typed."""
+    """With `MASK` for each value that has yet to be typed."""
 
     def lines(self) -> list[str]:
         return [*(f"- {line}" for line in self.removed), *(f"+ {line}" for line in self.added)]
@@ -47,7 +46,7 @@ def changes(review: Review) -> list[Change]:
         Change(
             part,
             removed,
-            tuple(hidden.sub(HIDDEN, line) for line in added)
+            tuple(hidden.sub(MASK, line) for line in added)
             if values and part != "requirements"
             else added,
         )
@@ -69,6 +68,8 @@ def alike(reviews: Sequence[Review]) -> list[list[tuple[Review, list[Change]]]]:
 def _differences(
     old: Sequence[str], new: Sequence[str]
 ) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
+    from difflib import SequenceMatcher
+
     for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if kind != "equal":
             yield tuple(old[start:end]), tuple(new[new_start:new_end])
@@ -89,7 +90,7 @@ def _copies(review: Review) -> Iterator[Covered | None]:
     for commit in log.split():
         with suppress(InvalidInput):
             library = _library_at(root, commit)
-            yield Review(library.read(name), library, {}).covered
+            yield Review(library.read(name), library).covered
 
 
 @lru_cache(maxsize=32)

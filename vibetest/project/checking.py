@@ -1,43 +1,25 @@
-"""Checking files, shared among processes when there are enough to repay starting them."""
+"""Every error, warning and note of some files and of what they use."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-from vibetest.model.faults import Fault
-from vibetest.project.cautions import Cautions
-
-if TYPE_CHECKING:
-    from vibetest.project.project import File, Project
-
-SMALLEST_SHARE = 250
+from vibetest.model.faults import Fault, in_order
+from vibetest.project.cautions import cautions
+from vibetest.project.library import Library
+from vibetest.project.review import reviews
+from vibetest.project.sharing import in_shares
+from vibetest.project.thresholds import Thresholds
 
 
-def check(project: "Project", files: "list[File]", processes: int) -> list[Fault]:
-    count = min(processes, len(files) // SMALLEST_SHARE)
-    if count < 2:
-        faults, cautions = _check_share(project, files)
-    else:
-        from concurrent.futures import ProcessPoolExecutor
-
-        with ProcessPoolExecutor(count - 1) as pool:
-            shares = (files[first::count] for first in range(1, count))
-            others = [pool.submit(_check_apart, project.root, share) for share in shares]
-            faults, cautions = _check_share(project, files[::count])
-            for more, noted in (other.result() for other in others):
-                faults += more
-                cautions.add(noted)
-    return faults + cautions.untried_thresholds(project.library())
+def check(library: Library, names: list[str], processes: int) -> list[Fault]:
+    faults, thresholds = library.faults, Thresholds()
+    for found, noted in in_shares(_check, library, names, processes):
+        faults += found
+        thresholds.add(noted)
+    return in_order(faults + thresholds.untried(library))
 
 
-def _check_apart(root: Path, files: "list[File]") -> tuple[list[Fault], Cautions]:
-    from vibetest.project.project import Project
-
-    return _check_share(Project(root), files)
-
-
-def _check_share(project: "Project", files: "list[File]") -> tuple[list[Fault], Cautions]:
+def _check(library: Library, names: list[str]) -> tuple[list[Fault], Thresholds]:
     faults: list[Fault] = []
-    cautions = Cautions()
-    for review in project.reviews(files, faults):
-        faults += [*review.lacks, *cautions.of(review), *(() if review.lacks else review.unsealed)]
-    return faults, cautions
+    thresholds = Thresholds()
+    for review in reviews(library, names, faults):
+        faults += [*review.lacks, *cautions(review), *(() if review.lacks else review.unsealed)]
+        thresholds.note(review)
+    return faults, thresholds

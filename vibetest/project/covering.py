@@ -12,7 +12,7 @@ from vibetest.model.steps import CallHook
 from vibetest.project.answers import Key
 from vibetest.project.document import Document
 from vibetest.project.examples import Examples
-from vibetest.project.expansion import Expanded, Expansion, flattened
+from vibetest.project.expansion import Expansion, flattened, origins
 from vibetest.project.names import Origin, Supply
 from vibetest.project.requirements import MARKDOWN, Requirement
 from vibetest.project.seals import significant
@@ -43,7 +43,7 @@ def settings(
     document: Document, file: SettingsFile, key: Key, expansion: Expansion
 ) -> tuple[str, ...]:
     checks = (step for step in expansion.steps if isinstance(step.planned.step, Check))
-    used = (one for one in _origins(checks) if key.owns(one.line))
+    used = (one for one in origins(checks) if key.owns(one.line))
     found = [f"locale: {file.settings.locale}", *_variables(file, used)]
     # With a flow added or deleted, the same line could mean something else.
     found += sorted({f"flow: {name}" for name, line in expansion.calls if key.owns(line)})
@@ -59,7 +59,7 @@ def conditions(file: SettingsFile, expansion: Expansion) -> list[object]:
     settings, every = file.settings, list(flattened(expansion.steps))
     calls = (one.planned.step for one in every if isinstance(one.planned.step, CallHook))
     return [
-        list(_variables(file, _origins(every))),
+        list(_variables(file, origins(every))),
         to_builtins([settings.hooks.get(name_key(call.hook)) for call in calls]),
         # A web app's address changes with where it is served; its marker tells which build it is.
         {platform: app.id for platform, app in settings.apps.items() if platform != Platform.WEB},
@@ -67,10 +67,6 @@ def conditions(file: SettingsFile, expansion: Expansion) -> list[object]:
         float(settings.quiet),
         settings.build.debuggable,
     ]
-
-
-def _origins(steps: Iterable[Expanded]) -> Iterator[Origin]:
-    return (one for step in steps for value in step.values.values() for one in value.origins)
 
 
 def _variables(file: SettingsFile, used: Iterable[Origin]) -> Iterator[str]:

@@ -2,20 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 
 from msgspec import Struct
 
-from vibetest.model.faults import InvalidInput, Place, refusal
+from vibetest.model.faults import Place, refusal
 from vibetest.model.folder import DROPPED, Folder
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import Settings
-from vibetest.project import limits, rules
+from vibetest.project import covering, limits, rules
 from vibetest.project.authority import Sealer
 from vibetest.project.document import seal_fields
+from vibetest.project.expansion import flattened, origins
 from vibetest.project.git import Commit
 from vibetest.project.library import Library
-from vibetest.project.review import Review
+from vibetest.project.review import Review, reviews
 from vibetest.project.saving import exchange, on_disk
 from vibetest.project.seals import Covered, Seal, digest, mark
 from vibetest.project.settings_file import load_settings
@@ -39,9 +39,9 @@ class Loss(Struct, frozen=True):
 def unexcused(now: Library, ref: str) -> list[Loss]:
     commit = Commit(now.folder.root, ref)
     then = Library(commit, load_settings(commit))
-    commit.preload(then.folder.scenarios(), limits.YAML_BYTES)
+    commit.preload(commit.scenarios() + commit.flows(), limits.YAML_BYTES)
     losses = [
-        *_of_scenarios(_reviews(then), _reviews(now)),
+        *_of_scenarios(then, now),
         *(Loss(what) for what in _of_settings(then.settings, now.settings)),
         *_of_signers(commit, now.folder),
     ]
@@ -76,33 +76,31 @@ def _say_sos(library: Library) -> set[tuple[str, str]]:
     return found
 
 
-def _reviews(library: Library) -> list[Review]:
-    flows: dict[str, Review] = {}
-    found = []
-    for name in library.folder.scenarios():
-        with suppress(InvalidInput):
-            found.append(Review(library.read(name), library, flows))
-    return found
+def _by_content(library: Library) -> list[tuple[str, Review]]:
+    """Each scenario, with a digest of its steps and examples."""
+    return [
+        (digest([covering.steps(review.document), review.examples.covered()]), review)
+        for review in reviews(library, library.folder.scenarios(), [])
+    ]
 
 
-def _content(review: Review) -> str:
-    return digest([review.covered.steps, review.covered.examples])
-
-
-def _of_scenarios(then: list[Review], now: list[Review]) -> Iterator[Loss]:
+def _of_scenarios(then: Library, now: Library) -> Iterator[Loss]:
     """A scenario lives on with the same content, or else in the same file or under its name."""
-    known = set(map(_content, then))
-    same = {_content(review): review for review in now}
+    before, after = _by_content(then), _by_content(now)
+    known, same = dict(before), dict(after)
     # A copy of another scenario is no successor, whatever it is called.
-    edited = [review for review in now if _content(review) not in known]
+    edited = [review for content, review in after if content not in known]
     by_file = {review.document.file: review for review in edited}
-    taken = {review.document.file for review in then}
+    taken = {review.document.file for _, review in before}
     by_name = {one.document.name: one for one in edited if one.document.file not in taken}
-    for old in then:
+    means_the_same = (then.file, then.flows) == (now.file, now.flows)
+    for content, old in before:
+        if means_the_same and content in same:
+            continue
         file, name = old.document.file, old.document.name
-        new = same.get(_content(old)) or by_file.get(file) or by_name.pop(name, None)
+        new = same.get(content) or by_file.get(file) or by_name.pop(name, None)
         for what in _weakenings(old, new) if new else [f'the scenario "{name}" is gone']:
-            yield Loss(f"{file}: {what}", _content(old))
+            yield Loss(f"{file}: {what}", content)
 
 
 def _weakenings(old: Review, new: Review) -> Iterator[str]:
@@ -110,13 +108,7 @@ def _weakenings(old: Review, new: Review) -> Iterator[str]:
         one for one in old.library.platforms if one in new.library.platforms
     ]
     for platform in shared or [None]:
-        before, after = (
-            sum(
-                not platform or check.runs_on(platform)
-                for check in rules.own_checks(one.expansion.steps)
-            )
-            for one in (old, new)
-        )
+        before, after = _checks(old, platform), _checks(new, platform)
         if after < before:
             yield f"its checks{f' on {platform}' if platform else ''} fell from {before} to {after}"
     for text in sorted(_waived(new).intersection(old.library.settings.never) - _waived(old)):
@@ -129,6 +121,11 @@ def _weakenings(old: Review, new: Review) -> Iterator[str]:
             yield f'the row "{label}" is gone'
 
 
+def _checks(review: Review, platform: Platform | None) -> int:
+    own = rules.own_checks(review.expansion.steps)
+    return sum(not platform or check.runs_on(platform) for check in own)
+
+
 def _waived(review: Review) -> set[str]:
     never = review.library.settings.never
     return set(never) - set(never).intersection(
@@ -137,12 +134,7 @@ def _waived(review: Review) -> set[str]:
 
 
 def _inputs(review: Review) -> set[str]:
-    used = {
-        one.name
-        for step in review.expansion.steps
-        for value in step.values.values()
-        for one in value.origins
-    }
+    used = {one.name for one in origins(flattened(review.expansion.steps))}
     return used.intersection(review.examples.table.columns) - review.key.columns
 
 

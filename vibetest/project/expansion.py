@@ -48,7 +48,13 @@ class Expanded(Struct, frozen=True):
 def flattened(steps: Iterable[Expanded]) -> Iterator[Expanded]:
     for step in steps:
         yield step
-        yield from flattened(step.then)
+        if step.then:
+            yield from flattened(step.then)
+
+
+def origins(steps: Iterable[Expanded]) -> Iterator[Origin]:
+    """What supplies each placeholder of these steps."""
+    return (one for step in steps for value in step.values.values() for one in value.origins)
 
 
 class Expansion:

@@ -3,7 +3,7 @@
 import posixpath
 import subprocess
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from vibetest.model.faults import Place, refusal
 from vibetest.model.folder import SETTINGS, Folder, check_size, is_passed_over
@@ -50,6 +50,11 @@ class Commit(Folder):
         was = gone[0].removesuffix(SETTINGS)
         return {name.removeprefix(was): every[name] for name in every if name.startswith(was)}
 
+    @cached_property
+    def _folders(self) -> set[str]:
+        innermost = {posixpath.dirname(name) for name in self._entries}
+        return innermost | {str(one) for name in innermost for one in PurePosixPath(name).parents}
+
     def _listed(self, *options: str) -> dict[str, list[str]]:
         listed = git(self.root, "ls-tree", "-r", "-l", "-z", *options, self.id)
         if listed is None:
@@ -60,7 +65,7 @@ class Commit(Folder):
         return {name: facts.split() for facts, _, name in entries}
 
     def exists(self, name: str) -> bool:
-        return name in self._entries or any(one.startswith(f"{name}/") for one in self._entries)
+        return name in self._entries or name in self._folders
 
     def is_file(self, name: str) -> bool:
         return name in self._entries

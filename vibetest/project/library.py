@@ -1,6 +1,7 @@
 """What a project's scenarios share, read once for one piece of work."""
 
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.folder import Folder, is_flow
@@ -11,6 +12,9 @@ from vibetest.project.document import Written
 from vibetest.project.requirements import Sources
 from vibetest.project.settings_file import SettingsFile
 from vibetest.project.signing import Signers
+
+if TYPE_CHECKING:
+    from vibetest.project.review import Review
 
 # An editor asks for the flows on every keystroke.
 _read_flow = lru_cache(maxsize=1024)(Written.read)
@@ -23,6 +27,7 @@ class Library:
         self.settings = file.settings
         self.signers = signers
         self.sources = Sources(folder)
+        self.flow_reviews: dict[str, Review] = {}
 
     def read(self, name: str) -> Written:
         return Written.read(name, self.folder.read(name, limits.YAML_BYTES), is_flow(name))

@@ -1,13 +1,13 @@
 """A folder with settings, scenarios and requirements."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from functools import cached_property
 from pathlib import Path
 
 from msgspec import structs
 
-from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.folder import SCENARIOS, SETTINGS, Folder
 from vibetest.model.plan import Phase, Plan, PlannedStep
 from vibetest.model.settings import Settings
@@ -17,8 +17,9 @@ from vibetest.project.authority import DEMO, Sealer, find_signers, person
 from vibetest.project.document import Document, Written
 from vibetest.project.expansion import Expansion
 from vibetest.project.library import Library
+from vibetest.project.planning import plans
 from vibetest.project.requirements import Requirement
-from vibetest.project.review import Review
+from vibetest.project.review import Review, reviews
 from vibetest.project.saving import exchange, free_name, on_disk
 from vibetest.project.sealing import new_seal
 from vibetest.project.settings_file import load_settings
@@ -93,50 +94,36 @@ class Project:
 
     def entries(self, files: Iterable[File]) -> Iterator[Document]:
         """The documents of those files that can be loaded."""
-        return entries(self.library(), map(self.folder.name_of, files))
+        return entries(self.library(), self._names(files))
 
-    def requirements(self) -> list[Requirement]:
-        return requirements(self.library())
+    def requirements(self, plans: Iterable[Plan] | None = None) -> list[Requirement]:
+        """Each with the scenarios that cite it. Given all the plans, no scenario is read again."""
+        return requirements(self.library(), plans)
 
     def reviews(self, files: Iterable[File], faults: list[Fault]) -> Iterator[Review]:
         """Those that can be read. `faults` gets the reasons for the rest, and the project's own."""
         library = self.library()
         faults += library.faults
-        flows: dict[str, Review] = {}
-        for file in files:
-            try:
-                yield Review(library.read(self.folder.name_of(file)), library, flows)
-            except InvalidInput as error:
-                faults += error.faults
+        return reviews(library, self._names(files), faults)
 
-    def run_keys(self, files: Iterable[File]) -> dict[str, str]:
+    def run_keys(self, files: Iterable[File], processes: int = 1) -> dict[str, str]:
         """The key that a run of each would have now, to tell whether a result still stands."""
         from vibetest.project.run_keys import run_keys
 
-        return run_keys(self.library(), map(self.folder.name_of, files), self.state / "keys.json")
+        return run_keys(self.library(), self._names(files), self.state / "keys.json", processes)
 
     def check(self, files: Iterable[File], processes: int = 1) -> list[Fault]:
         """Every error, warning and note of these files and of what they use."""
         from vibetest.project.checking import check
 
-        return _ordered(check(self, list(files), processes))
+        return check(self.library(), self._names(files), processes)
 
-    def plans(self, files: Iterable[File], draft: bool) -> list[Plan]:
-        faults: list[Fault] = []
-        plans: list[Plan] = []
-        for review in self.reviews(files, faults):
-            faults += review.lacks
-            if review.document.flow:
-                advice = "Run a scenario that calls it."
-                faults.append(
-                    Fault("a flow can't run on its own", review.written.title.place, advice)
-                )
-            elif not review.lacks:
-                plans += review.plans
-                faults += () if draft else map(_refused, review.unsealed)
-        if faults:
-            raise InvalidInput(*_ordered(faults))
-        return plans
+    def plans(self, files: Iterable[File], draft: bool, processes: int = 1) -> list[Plan]:
+        """Raises unless every one can run."""
+        return plans(self.library(), self._names(files), draft, processes)
+
+    def _names(self, files: Iterable[File]) -> list[str]:
+        return [self.folder.name_of(file) for file in files]
 
     def plan_line(self, text: str) -> tuple[PlannedStep, ...]:
         """One loose line with its flows written out. It may hold blanks and unknown names."""
@@ -164,7 +151,7 @@ class Project:
         name = document.file or free_name(self.folder, document)
         written = Written.read(name, document.rendered(), document.flow)
         edited = structs.replace(written.document, original=document.original)
-        return Review(structs.replace(written, document=edited), self.library(), {})
+        return Review(structs.replace(written, document=edited), self.library())
 
     def changed_on_disk(self, document: Document) -> bool:
         try:
@@ -224,12 +211,3 @@ class Project:
         from vibetest.project.dropped import unexcused
 
         return [loss.what for loss in unexcused(Project(self.root, ref).library(), ref)]
-
-
-def _refused(note: Fault) -> Fault:
-    advice = f"{note.advice} To try it first, run with --draft."
-    return structs.replace(note, advice=advice, severity=Severity.ERROR)
-
-
-def _ordered(faults: Sequence[Fault]) -> list[Fault]:
-    return sorted(dict.fromkeys(faults), key=lambda fault: fault.place)

@@ -11,7 +11,7 @@ from msgspec import Struct
 from vibetest.model.faults import InvalidInput, Place, refusal
 from vibetest.model.folder import LINE_END, Folder, decode
 from vibetest.project import limits
-from vibetest.project.markdown import IDENTIFIER, Section, anchors, sections, slug
+from vibetest.project.markdown import Outline, Section, outline, slug
 from vibetest.project.yaml_file import Text, did_you_mean
 
 MARKDOWN = (".md", ".markdown")
@@ -50,7 +50,7 @@ class Sources:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._sections: dict[str, dict[str, list[Section]]] = {}
+        self._outlines: dict[str, Outline] = {}
         self._cited: dict[tuple[str, str], Requirement] = {}
 
     def locate(self, name: str, citing: Place) -> str:
@@ -118,54 +118,26 @@ class Sources:
         return Requirement(source.text, file, text, file)
 
     def _section(self, file: str, part: str, citing: Place) -> Section:
-        found = self._anchors(file).get(slug(part), [])
-        found = [one for one in found if slug(one.title) == slug(part)] or found
-        found = found or self._holding(file, part)
+        found = self._outline(file).named(part)
         if len(found) > 1:
             lines = " and ".join(str(section.line) for section in found[:5])
             message = f'"{part}" names several sections of {file}, on lines {lines}'
             raise refusal(message, citing, "Cite the whole heading, or make the headings differ.")
         if not found:
-            names = [one.identifier or slug(one.title) for one in self._read(file)]
+            names = [one.identifier or slug(one.title) for one in self._outline(file).sections]
             advice = f"{did_you_mean(part, names)}Cite the first word of a heading, or all of it."
             raise refusal(f'{file} has no section "{part}"', citing, advice)
         return found[0]
 
-    def _holding(self, file: str, part: str) -> list[Section]:
-        """The section around a rule that is a list item, a table's row or a paragraph."""
-        if not IDENTIFIER.fullmatch(part):
-            return []
-        rule = re.compile(rf"^[ \t>|*_\[(+-]*{re.escape(part)}(?![^\W_]|[.-]\d)", re.IGNORECASE)
-        every = self._read(file)
-        ends = [one.line for one in every[1:]] + [None]
-        return [
-            one
-            for one, end in zip(every, ends, strict=False)
-            if any(map(rule.match, one.text.split("\n")[1 : end and end - one.line]))
-        ]
-
-    def _read(self, file: str) -> tuple[Section, ...]:
-        return sections(file, self._folder.read(file, limits.MARKDOWN_BYTES))
-
-    def _anchors(self, file: str) -> dict[str, list[Section]]:
-        if file not in self._sections:
-            index: dict[str, list[Section]] = {}
-            for section in self._read(file):
-                for anchor in set(anchors(section)):
-                    index.setdefault(anchor, []).append(section)
-            self._sections[file] = index
-        return self._sections[file]
+    def _outline(self, file: str) -> Outline:
+        if file not in self._outlines:
+            self._outlines[file] = outline(file, self._folder.read(file, limits.MARKDOWN_BYTES))
+        return self._outlines[file]
 
     def listed(self, file: str) -> list[Requirement]:
-        """A file's rules: its numbered sections, or with none, those that have no subsections."""
-        every = self._read(file)
-        following = [one.line for one in every[1:]] + [0]
-        leaves = [
-            one for one, line in zip(every, following, strict=False) if not 0 < line <= one.end
+        """A file's rules, each as a scenario would cite it."""
+        rules = self._outline(file).rules()
+        return [
+            Requirement(f"{file}#{anchor}", section.title, section.text, file, section.line)
+            for anchor, section in rules
         ]
-        rules = []
-        for section in [one for one in every if one.identifier] or leaves:
-            unique = len(self._anchors(file).get(slug(section.identifier), ())) == 1
-            source = f"{file}#{section.identifier if unique else slug(section.title)}"
-            rules.append(Requirement(source, section.title, section.text, file, section.line))
-        return rules

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from vibetest.model.checks import Comparison, Expected
-from vibetest.model.faults import Fault, InvalidInput, Place, Severity
+from vibetest.model.faults import Fault, InvalidInput, Place, Severity, in_order
 from vibetest.model.placeholders import names_in
 from vibetest.model.plan import Phase, Plan, PlannedStep, SealFacts
 from vibetest.model.values import Incomparable, compare
@@ -25,13 +25,12 @@ class Review:
     Places are those of the file as it would be saved; `spot` finds them in the document.
     """
 
-    def __init__(self, written: Written, library: Library, flows: "dict[str, Review]") -> None:
+    def __init__(self, written: Written, library: Library) -> None:
         self.written = written
         self.library = library
-        self._flow_reviews = flows
         self._faults = list(written.faults)
+        self._unread_table = False
         self.examples = self._examples()
-        self.expansion = self._expanded()
         self.requirements = tuple(self._cited())
 
     @property
@@ -48,7 +47,6 @@ class Review:
         wanted = names_in(
             (*texts, *hooks, *(one for hook in hooks for one in hook.headers.values()))
         )
-        self._unread_table = False
         try:
             return load_examples(self.written, self.library, wanted)
         except InvalidInput as error:
@@ -56,7 +54,8 @@ class Review:
             self._unread_table = True
             return Examples()
 
-    def _expanded(self) -> Expansion:
+    @cached_property
+    def expansion(self) -> Expansion:
         expansion = Expansion(self.library, open_ended=self.document.flow or self._unread_table)
         if self.document.flow:
             expansion.add_flow(self.written)
@@ -89,10 +88,11 @@ class Review:
     @cached_property
     def flows(self) -> "list[Review]":
         """The flows that it calls, at any depth."""
+        known = self.library.flow_reviews
         for name, flow in self.expansion.flows.items():
-            if name not in self._flow_reviews:
-                self._flow_reviews[name] = Review(flow, self.library, self._flow_reviews)
-        return [self._flow_reviews[name] for name in sorted(self.expansion.flows)]
+            if name not in known:
+                known[name] = Review(flow, self.library)
+        return [known[name] for name in sorted(self.expansion.flows)]
 
     @cached_property
     def lacks(self) -> tuple[Fault, ...]:
@@ -108,7 +108,7 @@ class Review:
         ]
         for _, steps in self.rows:
             found += rules.row_faults(steps, self.library)
-        return tuple(sorted(dict.fromkeys(found), key=lambda fault: fault.place))
+        return tuple(in_order(found))
 
     def _missing(self) -> Iterator[Fault]:
         document, written = self.document, self.written
@@ -156,6 +156,7 @@ class Review:
                 locale=settings.locale,
                 key=self.run_key,
                 seal=seal,
+                rows=len(self.rows),
             )
             for label, steps in self.rows
         ]
@@ -224,7 +225,7 @@ class Review:
     @cached_property
     def _guarded(self) -> list[Answer]:
         cited = self.table_is_cited
-        return [one for one in self.answers if one.mark and not (cited and one.kind == "table")]
+        return [one for one in self.answers if one.guarded and not (cited and one.kind == "table")]
 
     @property
     def marks(self) -> list[str]:
@@ -256,3 +257,12 @@ class Review:
             return compare(observed, Comparison.EQUALS, Expected(answer.text), locale=locale)
         except Incomparable:
             return False
+
+
+def reviews(library: Library, names: Iterable[str], faults: list[Fault]) -> Iterator[Review]:
+    """Of the files that can be read. `faults` gets the reasons for the rest."""
+    for name in names:
+        try:
+            yield Review(library.read(name), library)
+        except InvalidInput as error:
+            faults += error.faults

@@ -18,6 +18,7 @@ from vibetest.project.names import Supply
 from vibetest.project.yaml_file import did_you_mean
 
 _NEVER_EXPECTED = (Supply.ENVIRONMENT, Supply.SECRET, Supply.HOOK, Supply.PERSON)
+_PARTIAL = (Comparison.CONTAINS, Comparison.STARTS_WITH, Comparison.ENDS_WITH)
 _LOCAL_LINK = re.compile(
     r"(file|filesystem|view-source|javascript|chrome|devtools):", re.IGNORECASE
 )
@@ -29,62 +30,72 @@ def step_faults(
     """Those that hold for every row. `platforms` must each be able to do every step."""
     for step in flattened(steps):
         planned = step.planned
-        for platform in filter(planned.runs_on, library.platforms):
-            if platform in platforms and (reason := unsupported(planned.step, platform)):
-                others = " or ".join(one for one in library.platforms if one is not platform)
-                advice = f"Keep it to {others}: start the line with `On …,`." if others else ""
-                yield Fault(f"this can't be done on {platform}: {reason}", planned.place, advice)
-            app = library.settings.apps.get(platform)
-            # A browser's profile is made for the run, so it holds nobody's data.
-            allowed = platform is Platform.WEB or (app and app.allow_reset)
-            if isinstance(planned.step, ResetData) and not allowed:
-                advice = (
-                    f"To allow that, set `allow_reset: true` under app.{platform} in vibetest.yaml."
-                )
-                yield Fault(f"this would wipe the {platform} app's data", planned.place, advice)
-        if _expects_nothing(planned.step):
-            message = 'every text holds "", so this check could never fail'
-            yield Fault(message, planned.place, "Type the text from the requirement.")
-        for origin in expected_origins(step):
-            if origin.supply in _NEVER_EXPECTED:
-                message = (
-                    f"<{origin.name}> comes from {origin.supply}, so it can't be an expected value"
-                )
-                yield Fault(message, origin.line.place, "Type the value from the requirement.")
+        for platform in library.platforms:
+            if planned.runs_on(platform):
+                if platform in platforms and (reason := unsupported(planned.step, platform)):
+                    yield _undoable(planned, platform, reason, library)
+                if isinstance(planned.step, ResetData):
+                    yield from _unallowed_reset(planned, platform, library)
+        if isinstance(planned.step, Check):
+            yield from _unsound_check(step)
         for inner in (step,) if planned.platforms else step.then:
             if isinstance(inner.planned.step, Waive):
                 message = "a waiver holds for the whole scenario"
                 yield Fault(message, inner.planned.place, "Take it out of the If or On.")
 
 
+def _undoable(planned: PlannedStep, platform: Platform, reason: str, library: Library) -> Fault:
+    others = " or ".join(one for one in library.platforms if one is not platform)
+    advice = f"Keep it to {others}: start the line with `On …,`." if others else ""
+    return Fault(f"this can't be done on {platform}: {reason}", planned.place, advice)
+
+
+def _unallowed_reset(planned: PlannedStep, platform: Platform, library: Library) -> Iterator[Fault]:
+    """A browser's profile is made for the run, so it holds nobody's data."""
+    app = library.settings.apps.get(platform)
+    if platform is not Platform.WEB and not (app and app.allow_reset):
+        advice = f"To allow that, set `allow_reset: true` under app.{platform} in vibetest.yaml."
+        yield Fault(f"this would wipe the {platform} app's data", planned.place, advice)
+
+
+def _unsound_check(step: Expanded) -> Iterator[Fault]:
+    if _expects_nothing(step.planned.step):
+        message = 'every text holds "", so this check could never fail'
+        yield Fault(message, step.planned.place, "Type the text from the requirement.")
+    for origin in expected_origins(step):
+        if origin.supply in _NEVER_EXPECTED:
+            message = (
+                f"<{origin.name}> comes from {origin.supply}, so it can't be an expected value"
+            )
+            yield Fault(message, origin.line.place, "Type the value from the requirement.")
+
+
 def _expects_nothing(step: Step) -> bool:
-    partial = (Comparison.CONTAINS, Comparison.STARTS_WITH, Comparison.ENDS_WITH)
     if not isinstance(step, HasValue) or step.negated:
         return False
-    return step.comparison in partial and step.expected.quoted and not step.expected.text.strip()
+    return step.comparison in _PARTIAL and step.expected.quoted and not step.expected.text.strip()
 
 
 def row_faults(steps: Sequence[PlannedStep], library: Library) -> Iterator[Fault]:
     """Those that depend on a row's cells."""
-    never = library.settings.never
     for planned in steps:
-        if isinstance(planned.step, OpenLink | Waive):
-            step = planned.bound(library.settings.variables)
-            if isinstance(step, OpenLink) and _LOCAL_LINK.match(re.sub(r"[\0- ]", "", step.url)):
-                message = "a link may not open a local file or run a script"
-                yield Fault(message, planned.place, "Use a web address or one of the app's links.")
-            if (
-                isinstance(step, Waive)
-                and "<" not in step.text
-                and _key(step.text) not in map(_key, never)
-            ):
-                advice = (
-                    f"{did_you_mean(step.text, never)}Only a text under `never:` can be waived."
-                )
-                yield Fault(f'the project doesn\'t forbid "{step.text}"', planned.place, advice)
+        if isinstance(planned.step, (OpenLink, Waive)):
+            yield from _unsound_text(planned, library)
         if "" in planned.values.values() and not isinstance(planned.step, See | InOrder):
             yield from _emptied_targets(planned)
-        yield from row_faults(planned.then, library) if planned.then else ()
+        if planned.then:
+            yield from row_faults(planned.then, library)
+
+
+def _unsound_text(planned: PlannedStep, library: Library) -> Iterator[Fault]:
+    never = library.settings.never
+    match planned.bound(library.settings.variables):
+        case OpenLink(url=url) if _LOCAL_LINK.match(re.sub(r"[\0- ]", "", url)):
+            message = "a link may not open a local file or run a script"
+            yield Fault(message, planned.place, "Use a web address or one of the app's links.")
+        case Waive(text=text) if "<" not in text and _key(text) not in map(_key, never):
+            advice = f"{did_you_mean(text, never)}Only a text under `never:` can be waived."
+            yield Fault(f'the project doesn\'t forbid "{text}"', planned.place, advice)
 
 
 def _emptied_targets(planned: PlannedStep) -> Iterator[Fault]:

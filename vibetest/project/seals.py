@@ -5,7 +5,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from difflib import SequenceMatcher
+from functools import cached_property
 
 from msgspec import Struct, structs
 
@@ -33,7 +33,7 @@ def significant(lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(text for line in lines if (text := line.strip()) and not text.startswith("#"))
 
 
-class Covered(Struct, frozen=True):
+class Covered(Struct, frozen=True, dict=True):
     """The text that a seal covers, as `covering` gathers it."""
 
     steps: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class Covered(Struct, frozen=True):
     requirements: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def parts(self) -> list[str]:
         return [digest(part) for part in structs.astuple(self)]
 
@@ -134,9 +134,10 @@ class Seal(Struct, frozen=True):
         sealed = self.values.split()
         if sealed == list(marks):
             return []
-        blocks = SequenceMatcher(
-            None, sealed, marks, autojunk=len(marks) > 2000
-        ).get_matching_blocks()
+        from difflib import SequenceMatcher
+
+        matcher = SequenceMatcher(None, sealed, marks, autojunk=len(marks) > 2000)
+        blocks = matcher.get_matching_blocks()
         kept = {at for block in blocks for at in range(block.b, block.b + block.size)}
         return [at for at in range(len(marks)) if at not in kept]
 

@@ -2,10 +2,10 @@
 
 import re
 
-from msgspec import Struct, structs
+from msgspec import Struct
 from yaml import Node
 
-from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.faults import Fault, InvalidInput, in_order
 from vibetest.model.folder import SETTINGS, Folder
 from vibetest.model.placeholders import name_key, names_in
 from vibetest.model.platforms import Platform
@@ -98,16 +98,17 @@ class _Reader(YamlFile):
             variables=self.named(top.get("variables"), "variables"),
             environment=self.named(top.get("environment"), "environment"),
             secrets=self.named(top.get("secrets"), "secrets"),
+            # The hooks and `never` are held against the names read above.
             hooks={
                 name_key(name): read_hook(self, node, self.sections)
                 for name, _, node in self.entries(top.get("hooks"))
             },
             gate=self.gate(top.get("gate"), devices),
+            never=self.never(top.get("never")),
         )
-        settings = structs.replace(settings, never=self.never(top.get("never")))
         setup, cleanup = self.block(top.get("setup")), self.block(top.get("cleanup"))
         requirements = tuple(self.texts(top.get("requirements")))
-        faults = tuple(sorted(set(self.faults), key=lambda fault: fault.place))
+        faults = tuple(in_order(self.faults))
         return SettingsFile(settings, setup, cleanup, requirements, self.variables, faults)
 
     def app(self, platform: Platform, node: Node) -> AppSettings:

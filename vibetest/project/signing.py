@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import tempfile
 from functools import lru_cache
 from pathlib import Path
 
@@ -59,6 +58,8 @@ def _verified(allowed: bytes, message: bytes, signer: str, signature: str) -> bo
 def _against(
     allowed: bytes, signature: str, arguments: list[str], message: bytes = b""
 ) -> subprocess.CompletedProcess[bytes]:
+    import tempfile
+
     with tempfile.TemporaryDirectory() as scratch:
         signers, armoured = Path(scratch, "signers"), Path(scratch, "signature")
         signers.write_bytes(allowed)

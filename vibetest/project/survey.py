@@ -9,10 +9,11 @@ from msgspec import structs
 from vibetest.model.faults import InvalidInput, Place, refusal
 from vibetest.model.folder import SETTINGS, YAML_SUFFIXES, is_document, no_such_path
 from vibetest.model.placeholders import name_key
+from vibetest.model.plan import Plan
 from vibetest.project.document import Document
 from vibetest.project.library import Library
 from vibetest.project.requirements import MARKDOWN, Requirement
-from vibetest.project.yaml_file import did_you_mean
+from vibetest.project.yaml_file import Text, did_you_mean
 
 
 def entries(library: Library, names: Iterable[str]) -> Iterator[Document]:
@@ -26,10 +27,8 @@ def select(
     library: Library, paths: Iterable[Path], tags: Iterable[str], names: Iterable[str]
 ) -> list[str]:
     """Raises if a tag or a name matches nothing. A file that can't be read is never left out."""
-    chosen = [
-        name for path in paths for name in _under(library, path)
-    ] or library.folder.scenarios()
-    chosen = list(dict.fromkeys(chosen))
+    named = (name for path in paths for name in _under(library, path))
+    chosen = list(dict.fromkeys(named)) or library.folder.scenarios()
     tags, names = [_tag(tag) for tag in tags], [name_key(name) for name in names]
     if not (tags or names):
         return chosen
@@ -75,13 +74,13 @@ def _under(library: Library, path: Path) -> list[str]:
     return found
 
 
-def requirements(library: Library) -> list[Requirement]:
+def requirements(library: Library, plans: Iterable[Plan] | None) -> list[Requirement]:
     """The rules in the project's Markdown requirements, each with the scenarios that cite it."""
     citing: dict[str, dict[int, list[str]]] = {file: {} for file in _documents(library)}
-    for name in library.folder.scenarios():
-        with suppress(InvalidInput):
-            for source in library.read(name).sources:
-                cited = library.sources.cite(source)
+    for name, sources in _sources(library, plans).items():
+        for source in sources:
+            with suppress(InvalidInput):
+                cited = library.sources.cite(Text(source, Place(name)))
                 if cited.file.lower().endswith(MARKDOWN):
                     citing.setdefault(cited.file, {}).setdefault(cited.line, []).append(name)
     found = []
@@ -89,6 +88,16 @@ def requirements(library: Library) -> list[Requirement]:
         for rule in library.sources.listed(file):
             names = {name for line in rule.lines for name in by_line.get(line, ())}
             found.append(structs.replace(rule, scenarios=tuple(sorted(names))))
+    return found
+
+
+def _sources(library: Library, plans: Iterable[Plan] | None) -> dict[str, tuple[str, ...]]:
+    if plans is not None:
+        return {plan.file: plan.sources for plan in plans}
+    found = {}
+    for name in library.folder.scenarios():
+        with suppress(InvalidInput):
+            found[name] = library.read(name).document.sources
     return found
 
 

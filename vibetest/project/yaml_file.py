@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Collection, Iterator
-from difflib import get_close_matches
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -34,6 +33,8 @@ class Text(Struct, frozen=True):
 
 
 def did_you_mean(word: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
     close = get_close_matches(word[:100], known, n=1)
     return f'Did you mean "{close[0]}"? ' if close else ""
 

@@ -16,7 +16,7 @@ from vibetest.evidence.merging import merge
 from vibetest.model.events import Listener
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.plan import Plan
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 from vibetest.run.controls import Controls
 from vibetest.run.matrix import run_jobs
 from vibetest.run.options import Job, Options, app_file_for, device_named, wanted_build
@@ -63,7 +63,8 @@ def run_gate(
 
 
 def _demand(project: Project, options: Options) -> Demand:
-    settings, plans = project.settings.gate, project.plans(project.scenario_files(), draft=True)
+    settings = project.settings.gate
+    plans = project.plans(project.scenario_files(), draft=True, processes=EVERY_CORE)
     names = settings.devices or project.settings.devices
     devices = [device_named(project, name) for name in dict.fromkeys(names)]
     if options.app_file and not _installs(project, options, list(names)):
@@ -105,5 +106,6 @@ def _run(
 
 def _uncovered(project: Project, demand: Demand) -> tuple[str, ...]:
     sealed = {plan.file for plan in demand.plans if plan.seal}
-    uncovered = (one for one in project.requirements() if sealed.isdisjoint(one.scenarios))
+    rules = project.requirements(demand.plans)
+    uncovered = (one for one in rules if sealed.isdisjoint(one.scenarios))
     return tuple(f"{one.source} ({one.title})" for one in uncovered)
