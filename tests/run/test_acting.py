@@ -449,3 +449,9 @@ def test_a_list_of_suggestions_needs_no_name_on_the_screen(bench, name, taps):
     app = App(text("Title"), button("Oslo"))
     assert bool(bench.play(app, f"Select Oslo from {name}" + SEEN)) != bool(taps)
     assert app.phone.taps == taps
+
+
+@pytest.mark.parametrize(("x", "failures"), [("20", []), ("inf", ["INVALID_STEP"])])
+def test_a_position_must_be_a_finite_number(bench, x, failures):
+    bench.configure(f"variables: {{x: '{x}'}}")
+    assert bench.play(App(button("Go")), 'Tap at <x>, 20\nI should see "Go"') == failures

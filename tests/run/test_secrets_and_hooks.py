@@ -33,7 +33,9 @@ class Login(App):
 def everything(bench):
     """All that was emitted or stored, trees included however they are packed."""
     store = Store(bench.project.state)
-    trees = b"".join(store.blobs.find(ref) for ended in bench.each(StepEnded) for ref in ended.trees)
+    trees = b"".join(
+        store.blobs.find(ref) for ended in bench.each(StepEnded) for ref in ended.trees
+    )
     return (
         repr(bench.events).encode() + bench.stored() + trees + repr(bench.batch.as_json()).encode()
     )
@@ -121,6 +123,29 @@ def test_a_command_gets_its_arguments_as_text_and_gives_its_output(bench):
     app = Login()
     assert bench.play(app, CALL) == []
     assert app.typed == {"code": "a; b!"}
+
+
+@pytest.mark.parametrize(
+    ("program", "user", "failures"),
+    [
+        ("bin/otp.sh", "a&b", []),
+        ("bin/otp.cmd", "al", []),
+        ("bin/otp.cmd", "a&b", ["HOOK_FAILED"]),
+        ("bin/missing", "al", ["HOOK_FAILED"]),
+    ],
+)
+def test_a_program_is_found_from_the_root_and_a_batch_file_gets_no_shell_words(
+    bench, program, user, failures
+):
+    (bench.folder / "bin").mkdir()
+    for name in ("otp.sh", "otp.cmd"):
+        (bench.folder / "bin" / name).write_text('#!/bin/sh\necho "$1"\n')
+        (bench.folder / "bin" / name).chmod(0o755)
+    hook = f"hooks:\n  otp:\n    command: [{program}, <user>]"
+    bench.configure(f"variables: {{user: '{user}'}}\n{hook}")
+    app = Login()
+    assert bench.play(app, CALL) == failures
+    assert app.typed == ({} if failures else {"code": user})
 
 
 def test_a_secret_hooks_output_is_hidden(bench):

@@ -62,7 +62,8 @@ class LiveLog:
 
     def _say(self, event: Event, text: str, **style: object) -> None:
         prefix = event.device.ljust(self._width) if self._width else ""
-        with suppress(BrokenPipeError):
+        # A reader that has gone, such as `head`, must not stop the run.
+        with suppress(OSError):
             say(prefix + text, err=self._err, **style)
 
 

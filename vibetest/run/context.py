@@ -1,5 +1,6 @@
 """What the steps of one session share."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -132,9 +133,12 @@ class Context:
 
     def number(self, text: str) -> float:
         try:
-            return float(text)
+            number = float(text)
         except ValueError:
-            raise invalid(f'"{text}" is not a number. Write one such as 2 or 0.5.') from None
+            number = math.nan
+        if not math.isfinite(number):
+            raise invalid(f'"{text}" is not a number. Write one such as 2 or 0.5.')
+        return number
 
     def _note_toast(self, snapshot: Snapshot) -> None:
         is_new = not self.toasts or self.toasts[-1].shape != snapshot.shape

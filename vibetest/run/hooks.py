@@ -1,8 +1,12 @@
 """Calling the commands and HTTP endpoints that the settings declare. Only a run does this."""
 
 import json
+import os
+import re
+import shutil
 import subprocess
 from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import quote
 
 from vibetest.model import steps
@@ -12,6 +16,8 @@ from vibetest.model.settings import Hook
 from vibetest.run.context import Context, Done, invalid
 
 _SHOWN = 300
+_BATCH_FILES = (".bat", ".cmd")
+_SPECIAL_TO_CMD = re.compile(r'[&|<>^%!()"\r\n]')
 
 
 def call_hook(run: Context, step: steps.CallHook) -> Done:
@@ -41,10 +47,19 @@ def _values(run: Context) -> dict[str, str]:
 
 
 def _command(run: Context, hook: Hook) -> str:
+    program = _program(run.root, hook.command[0])
+    arguments = fill(hook.command[1:], _values(run))
+    filled = set(arguments) - set(hook.command)
+    if program.suffix.casefold() in _BATCH_FILES and any(map(_SPECIAL_TO_CMD.search, filled)):
+        raise ValueError(
+            f'Windows runs {program.name} in a shell, which would obey the & | < > ^ % ! ( ) " '
+            "or line break in a value. Name the program that it starts instead."
+        )
     try:
         done = subprocess.run(
-            fill(hook.command, _values(run)),
+            [program, *arguments],
             cwd=run.root,
+            env={"PYTHONIOENCODING": "utf-8"} | os.environ,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -57,6 +72,14 @@ def _command(run: Context, hook: Hook) -> str:
     if done.returncode:
         raise ValueError(f"it exited with {done.returncode}. {_excerpt(run, hook, done.stderr)}")
     return done.stdout
+
+
+def _program(root: Path, name: str) -> Path:
+    """Windows itself would neither look in the project's root nor find `npm.cmd` for `npm`."""
+    found = shutil.which(name if Path(name).name == name else root / name)
+    if found is None:
+        raise ValueError(f"there is no program {name} that can be run")
+    return Path(found).absolute()
 
 
 def _request(run: Context, hook: Hook) -> str:

@@ -1,9 +1,9 @@
 """Steps that wait: for a time, for something on the screen, or for a person."""
 
-import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 
 from vibetest.model import steps
+from vibetest.model.background import in_background
 from vibetest.model.checks import See
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.placeholders import name_key
@@ -63,15 +63,7 @@ def ask_person(run: Context, step: steps.AskPerson) -> Done:
 
 
 def _answer(run: Context, ask: Ask, step: steps.AskPerson) -> str | None:
-    answer: Future[str | None] = Future()
-
-    def put_question() -> None:
-        try:
-            answer.set_result(ask(step))
-        except Exception as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=put_question, daemon=True).start()
+    answer = in_background(lambda: ask(step))
     pinged = run.watcher.now()
     while not wait([answer], timeout=0.05).done:
         run.controls.stop_if_cancelled()

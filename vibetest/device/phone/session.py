@@ -1,8 +1,7 @@
 """Asking Appium for a session that leaves the app and its data alone."""
 
-import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from typing import Any
 
 from vibetest.device.phone.android import Android
@@ -12,6 +11,7 @@ from vibetest.device.phone.failures import cannot
 from vibetest.device.phone.ios import IPhone
 from vibetest.device.phone.phone import Phone, may_wipe
 from vibetest.device.wire import Wire
+from vibetest.model.background import in_background
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import AppSettings, DeviceSettings
@@ -104,20 +104,13 @@ def start(device: DeviceSettings, app: AppSettings, endpoint: Endpoint) -> Phone
 
 def _open(wire: Wire, wanted: Mapping[str, Any], cancelled: Callable[[], bool]) -> dict[str, Any]:
     """A session that opens after its caller has given up is ended at once."""
-    opening: Future[dict[str, Any]] = Future()
-
-    def ask() -> None:
-        try:
-            opening.set_result(wire.start(wanted, _START_SECONDS))
-        except Exception as error:
-            wire.end()
-            opening.set_exception(error)
-
-    threading.Thread(target=ask, daemon=True).start()
+    opening = in_background(lambda: wire.start(wanted, _START_SECONDS))
     while not wait([opening], 0.1).done:
         if cancelled():
             opening.add_done_callback(lambda _: wire.end())
             raise Failed.of(FailureType.INTERRUPTED, "Stopped while the session was starting.")
+    if opening.exception():
+        wire.end()
     return opening.result()
 
 
