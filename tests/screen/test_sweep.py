@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.screen.asking import both, holds, verdict, web
-from tests.trees import android, button, field, item, scroller, text
+from tests.trees import android, button, field, ios, item, scroller, text
 from vibetest.model.checks import Comparison, Count, Expected, InOrder
 from vibetest.model.targets import Role, Target
 from vibetest.screen import Why, judge, read_screen
@@ -46,8 +46,42 @@ def test_rows_are_counted_once_however_the_list_moves(phone, paid, stride):
 )
 def test_rows_that_repeat_are_counted_right_or_refused(names, stride):
     sources = sweep(android, [item(text(name)) for name in names], stride)
-    if len(set(sources)) == len(sources):  # Otherwise nothing shows that the list moved.
-        assert counted(Target("Paid"), sources) in (names.count("Paid"), Why.AMBIGUOUS)
+    assert counted(Target("Paid"), sources) in (names.count("Paid"), Why.AMBIGUOUS)
+
+
+def cards(phone, names, height, **more):
+    """The snapshots of a run, whose slides are 420 long."""
+
+    def at(offset):
+        tops = (50 + n * height - offset for n in range(len(names)))
+        rows = (
+            item(text(name, box=(0, top + 10, 400, top + 40)), box=(0, top, 400, top + height))
+            for name, top in zip(names, tops, strict=True)
+            if not more or -height < top - 50 < 700
+        )
+        return phone(text("Orders"), scroller(*rows, box=BOX, **more))
+
+    end = max(height * len(names) - 700, 0)
+    return [at(offset) for offset in [*range(0, end, 420), end]]
+
+
+@both
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.sampled_from(["Paid", "Paid", "Due"]), max_size=12), st.integers(50, 520))
+def test_cards_of_any_height_are_counted_right_or_refused(phone, names, height):
+    sources = cards(phone, names, height, ios_type="CollectionView")
+    assert counted(Target("Paid"), sources) in (names.count("Paid"), Why.AMBIGUOUS)
+
+
+def test_a_card_that_fills_most_of_the_screen_is_counted_once():
+    assert counted(Target("Paid"), cards(android, ["Due", "Paid"], 502)) == 1
+    assert counted(Target("Paid"), cards(android, ["Paid"] * 3, 499)) == 3
+
+
+def test_identical_rows_on_ios_are_counted_where_the_tree_has_them_all():
+    rows = ["Paid"] * 30
+    assert counted(Target("Paid"), cards(ios, rows, 60)) == 30
+    assert counted(Target("Paid"), cards(ios, rows, 60, ios_type="Table")) is Why.AMBIGUOUS
 
 
 def test_identical_rows_are_refused_and_so_is_a_gap():

@@ -11,11 +11,12 @@ from vibetest.model.steps import Direction
 from vibetest.run.context import Context
 from vibetest.run.snapshot import Snapshot
 from vibetest.screen import same_element, scrollers
+from vibetest.screen.geometry import VERTICAL, is_upright
+from vibetest.screen.shifts import SLIDE_SHARE, may_hide_a_slide
 
 MOST_SLIDES = 100
-_SHARE = 0.6
-"""Of the container, for each slide, so that consecutive trees overlap."""
-_VERTICAL = (Direction.UP, Direction.DOWN)
+_INCH_SHARE = 0.04
+"""Of the container: less than any row."""
 
 
 class Endless(Failed):
@@ -24,12 +25,14 @@ class Endless(Failed):
 
 def forward(container: Element) -> Direction:
     """The way to the container's far end."""
-    return Direction.DOWN if set(container.scrolls) & set(_VERTICAL) else Direction.RIGHT
+    return Direction.DOWN if is_upright(container) else Direction.RIGHT
 
 
-def slide_action(container: Element, area: Rect, direction: Direction) -> Slide:
-    extent = area.height if direction in _VERTICAL else area.width
-    return Slide(container, area, direction, round(extent * _SHARE))
+def slide_action(
+    container: Element, area: Rect, direction: Direction, share: float = SLIDE_SHARE
+) -> Slide:
+    extent = area.height if direction in VERTICAL else area.width
+    return Slide(container, area, direction, round(extent * share))
 
 
 def slide(run: Context, start: Snapshot, container: Element, way: Direction) -> Snapshot | None:
@@ -40,13 +43,20 @@ def slide(run: Context, start: Snapshot, container: Element, way: Direction) -> 
     areas = (found.rect for found in scrollers(start.screen) if found.element.index == now.index)
     showing = now.rect.clip(start.screen.rect)
     area = next(areas, showing if showing.area else now.rect)
+    end = _slid(run, slide_action(now, area, way))
+    if not end.moved_since(start) and may_hide_a_slide(now, start.screen):
+        end = _slid(run, slide_action(now, area, way, _INCH_SHARE))
+    return end if end.moved_since(start) else None
+
+
+def _slid(run: Context, action: Slide) -> Snapshot:
     changed_at = run.watcher.changed_at
-    run.nudge(slide_action(now, area, way))
+    run.nudge(action)
     end = run.watcher.settled()
     run.watcher.changed_at = changed_at
     if elsewhere := run.elsewhere(end):
         raise Failed(elsewhere)
-    return end if end.moved_since(start) else None
+    return end
 
 
 def travel(run: Context, container: Element, way: Direction) -> Iterator[Snapshot]:
@@ -78,7 +88,7 @@ def lists_to_sweep(screen: Screen) -> list[Element]:
     if screen.platform is not Platform.WEB:
         return in_view
     beyond = (one for one in screen.elements if not one.rect.clip(screen.rect).area)
-    return in_view + [one for one in beyond if set(one.scrolls) & set(_VERTICAL)]
+    return in_view + [one for one in beyond if is_upright(one)]
 
 
 def sweep(run: Context, container: Element, *, come_back: bool) -> list[Snapshot]:
@@ -92,10 +102,13 @@ def sweep(run: Context, container: Element, *, come_back: bool) -> list[Snapshot
         if len(views) > MOST_SLIDES:
             raise _endless()
         views += filter(None, [_after_quiet(run, views[-1])])
+    last = same_element(container, views[-1].screen)
+    # A list that snaps to its rows hides even a short slide, so the judge must see that one failed.
+    unmoved = [run.watcher.settled()] if last and may_hide_a_slide(last, views[-1].screen) else []
     if come_back:
         back = travel(run, container, way.opposite)
         list(islice(back, max(len(views) - 1 - from_start, 0)) if from_start else back)
-    return views
+    return views + unmoved
 
 
 def _loaded_more(run: Context, view: Snapshot) -> Snapshot | None:

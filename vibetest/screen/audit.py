@@ -12,6 +12,7 @@ from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Rect, Screen
 from vibetest.model.targets import Role
 from vibetest.screen.contrast import Colour, Ink, measure
+from vibetest.screen.geometry import is_upright
 from vibetest.screen.naming import name_of
 from vibetest.screen.refusals import short
 from vibetest.screen.sight import shows, sight
@@ -137,7 +138,7 @@ def _is_cut(tree: Tree, element: Element) -> bool:
     if tree.platform is not Platform.ANDROID or scroller is None:
         return False
     box, frame = element.rect, scroller.rect
-    if "down" in scroller.scrolls:
+    if is_upright(scroller):
         return box.top <= frame.top or box.bottom >= frame.bottom
     return box.left <= frame.left or box.right >= frame.right
 

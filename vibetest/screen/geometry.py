@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from vibetest.model.screen import Rect
+from vibetest.model.screen import Element, Rect
 from vibetest.model.steps import Direction
 
 T = TypeVar("T")
 NOWHERE = Rect(0, 0, 0, 0)
 VERTICAL: tuple[Direction, ...] = (Direction.UP, Direction.DOWN)
 SIDEWAYS: tuple[Direction, ...] = (Direction.LEFT, Direction.RIGHT)
+
+
+def is_upright(scroller: Element) -> bool:
+    return Direction.UP in scroller.scrolls or Direction.DOWN in scroller.scrolls
 
 
 def overlaps(a: Rect, b: Rect) -> bool:

@@ -17,8 +17,9 @@ from vibetest.screen.refusals import called, missing, out_of_sight, refuse, shor
 from vibetest.screen.results import Judgement, Refusal, Why
 from vibetest.screen.seeing import sightings
 from vibetest.screen.selection import as_anchor, by_sight, countable, reading_on
+from vibetest.screen.shifts import Unsure
 from vibetest.screen.sight import shows, sight
-from vibetest.screen.sweep import Unsure, stitch
+from vibetest.screen.sweep import stitch
 from vibetest.screen.tree import Tree
 from vibetest.screen.words import denies, name_form
 
@@ -123,7 +124,7 @@ def _places(check: Check, target: Target, trees: list[Tree], locale: str) -> lis
     if denial := next((one for some in found for one in some if _is_denial(target, one)), None):
         return _denial(target, denial)
     try:
-        return stitch(trees, [[one.subject for one in some] for some in found])
+        return stitch(trees, found)
     except Unsure:
         return refuse(Why.AMBIGUOUS, _UNSURE)
 

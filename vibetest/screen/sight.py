@@ -11,6 +11,7 @@ from vibetest.screen.geometry import (
     SIDEWAYS,
     VERTICAL,
     encloses,
+    is_upright,
     largest_free,
     overlaps,
     thickness,
@@ -161,7 +162,7 @@ def _covered(tree: Tree, element: Element, rect: Rect, covers: list[tuple[Elemen
     if scroller is None or (is_modal(tree, cover) and not _same_dialog(tree, cover, element)):
         return Sight(Why.COVERED, rect, in_play=not is_modal(tree, cover), cover=cover)
     frame = _viewport(tree, scroller)
-    ways = VERTICAL if set(scroller.scrolls) & set(VERTICAL) else SIDEWAYS
+    ways = VERTICAL if is_upright(scroller) else SIDEWAYS
     onward = rect.centre.y > frame.centre.y if ways is VERTICAL else rect.centre.x > frame.centre.x
     way = ways[onward] if ways[onward] in scroller.scrolls else None
     return Sight(Why.COVERED, rect, cover=cover, container=scroller if way else None, direction=way)

@@ -10,7 +10,7 @@ import msgspec
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role
-from vibetest.screen.geometry import VERTICAL
+from vibetest.screen.geometry import is_upright
 from vibetest.screen.results import Found
 from vibetest.screen.sight import shows, sight
 from vibetest.screen.tree import Tree, tree_of
@@ -57,7 +57,7 @@ def scrollers(screen: Screen) -> list[Found]:
 def open_scrollers(tree: Tree) -> list[Found]:
     """Of those that fill the same box, only the innermost would get the finger."""
     boxes = {
-        (sight(tree, one).clear, bool(set(one.scrolls) & set(VERTICAL))): one
+        (sight(tree, one).clear, is_upright(one)): one
         for one in tree.elements
         if one.scrolls and shows(tree, one)
     }
@@ -67,6 +67,6 @@ def open_scrollers(tree: Tree) -> list[Found]:
 
 def _is_swiped(found: Found, screen: Screen) -> bool:
     """A sideways swipe turns a pager's page, and may delete a row."""
-    sideways = not set(found.element.scrolls) & set(VERTICAL)
+    sideways = not is_upright(found.element)
     fills = 2 * found.rect.area > screen.rect.area and screen.platform is not Platform.WEB
     return sideways and ("Pager" in found.element.kind or fills or found.element.clickable)
