@@ -15,41 +15,50 @@ ROOT = Path(__file__).resolve().parents[2]
 Row = tuple[str, str, str]
 """The work, the goal and what was measured."""
 
-_EMPTY = """
-import os, time
+_TIMED = """
+import os, sys, time
 from textual.app import App
-class Empty(App):
-    def on_ready(self):
-        os.write(1, b"%f" % time.process_time())
-        os._exit(0)
-Empty().run(headless=True, size=(200, 50))
+
+def note_frames(*awaited):
+    times, run = [], App.run
+    def display(app, screen, renderable):
+        if renderable is not None and not app._batch_count:
+            if awaited[len(times)] in renderable.render_segments(app.console):
+                times.append(time.process_time())
+            if len(times) == len(awaited):
+                os.write(1, str(times).encode())
+                os._exit(0)
+    App._display, App.run = display, lambda app: run(app, headless=True, size=(200, 50))
+"""
+"""Prints when each text was first in a frame, made ready for the terminal."""
+_EMPTY = """
+note_frames(" ")
+App().run()
 """
 _OURS = """
-import asyncio, os, pathlib, sys, time
-import vibetest.cli.tui
-from vibetest.tui.app import Vibetest
-class Timed(Vibetest):
-    def on_ready(self):
-        self.run_worker(self.watch_for_list(time.process_time()))
-    async def watch_for_list(self, first):
-        while not (self.workspace and self.workspace.scenarios.sidebar.rows.size.height):
-            await asyncio.sleep(0.005)
-        os.write(1, b"[%f, %f]" % (first, time.process_time()))
-        os._exit(0)
-Timed(pathlib.Path(sys.argv[1])).run(headless=True, size=(200, 50))
+import pathlib, vibetest.cli.tui
+note_frames("case 100", "Amount")
+vibetest.cli.tui.open_tui(pathlib.Path(sys.argv[1]))
 """
 
 
 def first_frame(root: Path) -> list[Row]:
-    trials = [(_child("-c", _EMPTY), *_child("-c", _OURS, str(root))) for _ in range(TRIALS)]
-    empty, first, listed = (statistics.median(column) for column in zip(*trials, strict=True))
+    trials = [
+        (*_child("-c", _TIMED + _EMPTY), *_child("-c", _TIMED + _OURS, str(root)))
+        for _ in range(TRIALS)
+    ]
+    empty, listed, editing = (statistics.median(column) for column in zip(*trials, strict=True))
     return [
         (
-            f"First frame, {SCENARIOS:,} scenarios",
+            f"First frame, with the list of {SCENARIOS:,} scenarios",
             "within 1.5× of an empty Textual app",
-            f"{first / empty:.2f}× ({first * 1000:.0f} ms against {empty * 1000:.0f} ms)",
+            f"{listed / empty:.2f}× ({listed * 1000:.0f} ms against {empty * 1000:.0f} ms)",
         ),
-        ("Their list on the screen", "", f"{listed / empty:.2f}× ({listed * 1000:.0f} ms)"),
+        (
+            "The first of them open for editing",
+            "",
+            f"{editing / empty:.2f}× ({editing * 1000:.0f} ms)",
+        ),
     ]
 
 

@@ -11,6 +11,7 @@ from textual import events
 
 from vibetest.model.devices import LogLine
 from vibetest.model.events import DeviceLogged
+from vibetest.tui import tune_interpreter
 from vibetest.tui.app import Vibetest
 from vibetest.tui.runs.link import Link
 
@@ -59,7 +60,7 @@ async def flood(app, count):
 
 async def main(name, root, *more):
     async with (app := Drawing(next(Path(root).glob("scenarios/*")))).run_test(size=(200, 50)):
-        while not (app.workspace and app.workspace.scenarios.desk.key.rows.items):
+        while not (app.workspace.furnished and app.workspace.scenarios.desk.key.rows.items):
             await asyncio.sleep(0.05)
         editor = app.workspace.scenarios.desk.form.editor
         editor.move_cursor((editor.document.line_count // 2, 0))
@@ -70,4 +71,5 @@ async def main(name, root, *more):
 
 
 if __name__ == "__main__":
+    tune_interpreter()
     print(json.dumps(asyncio.run(main(*sys.argv[1:]))))

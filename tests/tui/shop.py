@@ -90,7 +90,7 @@ def sealed(root, name):
 async def opened(path, size=(80, 24)):
     async with Vibetest(path).run_test(size=size, notifications=True) as pilot:
         app = pilot.app
-        await until(pilot, lambda: app.workspace and app.workspace.is_running)
+        await until(pilot, lambda: app.workspace.furnished)
         pilot.desk = app.workspace.scenarios.desk
         pilot.editor = pilot.desk.form.editor
         await until(

@@ -17,7 +17,7 @@ from vibetest.tui.writing.handwriting import Handwriting
 
 
 class Alone(KeysInOrder):
-    CSS_PATH = Path(vibetest.tui.__file__).with_name("style.tcss")
+    CSS_PATH = Path(vibetest.tui.__file__).with_name("views.tcss")
 
     def compose(self):
         yield StepEditor()

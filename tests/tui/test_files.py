@@ -91,6 +91,17 @@ async def test_rename_duplicate_delete_and_undo(root):
         assert (root / "scenarios/twin.yaml").read_bytes() == twin
 
 
+async def test_a_renamed_scenario_keeps_its_result_and_a_copy_has_none(root, phone):
+    add(root, "two", TWO_APPLES)
+    async with opened(root) as pilot:
+        await write(pilot, "r\n")
+        await until(pilot, "1 passed")
+        await press(pilot, "f2", *"mPair\n")
+        await until(pilot, "✓ Pair")
+        await write(pilot, "cTwin\n")
+        await until(pilot, "● Twin")
+
+
 async def test_find_selects_each_match(root):
     async with opened(add(root, "two", TWO_APPLES)) as pilot:
         await press(pilot, "ctrl+f", *"app")
@@ -226,3 +237,33 @@ async def test_the_whole_fault_of_a_broken_file_shows_on_a_small_terminal(root):
     add(root, "bad", "scenario: x\nsteps: [a\n  b: : c\n", sealed=False)
     async with opened(root) as pilot:
         await until(pilot, "a quote or a sign.")
+
+
+@pytest.mark.parametrize("key", "mc")
+async def test_a_file_that_cannot_be_read_is_not_rewritten(root, key):
+    file = add(root, "two", TWO_APPLES + "tags: [again]\n", sealed=False)
+    async with opened(root) as pilot:
+        await press(pilot, key)
+        await until(pilot, "Mend it first")
+    assert list(file.parent.iterdir()) == [file] and "Tap Add up" in file.read_text()
+
+
+async def test_a_new_name_that_suits_the_file_keeps_it(root):
+    add(root, "two-apples", TWO_APPLES)
+    async with opened(root) as pilot:
+        await write(pilot, "mTwo Apples!\n")
+        await until(pilot, lambda: listed(pilot) == ["Two Apples!"])
+    assert sealed(root, "two-apples")
+
+
+@pytest.mark.parametrize(
+    ("steps", "line"),
+    [("|\n  Open the app\n  Tap Pay", 6), ("\n- Open the app\n\n\n- Tap Pay", 8)],
+)
+async def test_the_editor_numbers_lines_as_the_file_does(root, steps, line):
+    file = add(root, "pay", f"# Ours\nscenario: Pay\nsource: x\nsteps: {steps}\n", sealed=False)
+    async with opened(file) as pilot:
+        await until(pilot, f" {line}  Tap Pay")
+        assert " 5▐ Open the app" in shown(pilot)
+        await press(pilot, "enter")
+        await until(pilot, " 7  Tap Pay")

@@ -204,3 +204,29 @@ async def test_a_red_run_says_at_once_what_failed_and_the_next_run_puts_that_awa
         await press(pilot, "ctrl+r")
         await until(pilot, "1 passed")
         assert "✗ Failure" not in shown(pilot)
+
+
+async def test_the_picker_repeats_and_splits(root, monkeypatch):
+    add(root, "two", TWO_APPLES)
+    plug_in(monkeypatch, Phone(Shop()), Phone(Shop(), name="tablet"))
+    async with opened(root) as pilot:
+        await write(pilot, "ra\t\t0\n")
+        await until(pilot, "from 1 to 10000")
+        await write(pilot, "\b3\t \n")
+        await until(pilot, lambda: pilot.app.workspace.runs.finished)
+    assert [one.passed for one in last_batch(root).verdicts] == [True] * 3
+
+
+async def test_the_pickers_build_and_app_file_reach_the_run_and_its_re_run(root, phone):
+    add(root, "two", TWO_APPLES)
+    async with opened(root) as pilot:
+        runs = pilot.app.workspace.runs
+        await write(pilot, "r\t\t\t\tBUILD=49\tx.apk\n")
+        await until(pilot, "no such build")
+        await write(pilot, "r\t\t\t\t\t" + "\b" * 5 + "\n")
+        await until(pilot, lambda: runs.finished)
+        first = runs.finished
+        await press(pilot, "R")
+        await until(pilot, lambda: runs.finished not in (None, first))
+        for batch in (first, runs.finished):
+            assert "BUILD=49" in batch.verdicts[0].failures[0].message

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from datetime import date, timedelta
 
 import pytest
 
@@ -106,6 +107,7 @@ async def test_copying_a_failing_runs_value_needs_a_reason(root, phone, requirem
         await write(pilot, "$16\n")
         await press(pilot, "ctrl+s")
         await until(pilot, "Changed since the last seal")
+        assert "observed $16" not in shown(pilot)
         assert ("a failing run just saw" in shown(pilot)) != requirement_changes
         await write(pilot, "\n")
         if not requirement_changes:
@@ -146,3 +148,33 @@ async def test_examples_are_edited_as_a_grid_and_only_the_pasted_cell_is_asked_f
         await until(pilot, "Saved and sealed")
     table = "  | count | total |\n  | 1     | $7    |\n  | 2     | $14   |\n"
     assert table in (root / "scenarios/rows.yaml").read_text()
+
+
+async def test_a_sealed_scenario_is_quarantined_with_a_day_and_a_reason(root):
+    add(root, "two", TWO_APPLES)
+    day = str(date.today() + timedelta(days=30))
+    async with opened(root) as pilot:
+        for keys, refusal in (("Qsoon\n", "Write YYYY-MM-DD"), (f"Q{day}\n\n", "needs a reason")):
+            await write(pilot, keys)
+            await until(pilot, refusal)
+        assert not sealed(root, "two").quarantined_until
+        await write(pilot, f"Q{day}\nSlow server\n")
+        await until(pilot, f"quarantined through {day}")
+        await write(pilot, "\n# ")
+        await press(pilot, "escape", "Q")
+        await until(pilot, "only a saved and sealed")
+    facts = sealed(root, "two")
+    assert (facts.quarantined_until, facts.reason) == (day, "Slow server")
+
+
+async def test_a_requirement_that_changes_during_sealing_is_not_sealed_unseen(root):
+    async with opened(add(root, "two", TWO_APPLES)) as pilot:
+        await write(pilot, "Go back\n")
+        await press(pilot, "ctrl+s")
+        await until(pilot, "Changed since")
+        (root / "requirements.md").write_text(REQUIREMENTS.replace("$14", "$16"))
+        await write(pilot, "\n")
+        await until(pilot, "Saved and sealed")
+    assert not sealed(root, "two")
+    (root / "requirements.md").write_text(REQUIREMENTS)
+    assert sealed(root, "two")

@@ -1,18 +1,18 @@
 """What the views share: the project, its evidence, the log and the devices at work."""
 
 import asyncio
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from vibetest.evidence import Store
-from vibetest.model.files import write_whole
 from vibetest.model.folder import SETTINGS
 from vibetest.project import Project
 from vibetest.project.saving import on_disk
-from vibetest.tui.catalog import Item
+from vibetest.tui.items import Item
+from vibetest.tui.preferences import Preferences
 from vibetest.tui.runs.logbook import LogBook
+from vibetest.tui.writing.keeping import Keeper
 
 if TYPE_CHECKING:
     from vibetest.tui.inspecting.live import LiveSession
@@ -21,17 +21,10 @@ if TYPE_CHECKING:
 MOST_NAMES = 2000
 
 
-class Preferences(msgspec.Struct, frozen=True):
-    version: int = 1
-    theme: str = ""
-    devices: tuple[str, ...] = ()
-    key: str = ""
-    """The path of the SSH key that signed last."""
-
-
 class Bench:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, preferences: Preferences) -> None:
+        self.project, self.preferences = project, preferences
+        self.keeper = Keeper(project)
         self.store = Store(project.state)
         self._settings_in_use = self._settings_seen = on_disk(project.folder, SETTINGS)
         self.book = LogBook()
@@ -40,11 +33,6 @@ class Bench:
         """What steps can name on the screens seen, the latest first."""
         self.run: Link | None = None
         self.session: LiveSession | None = None
-        self.preferences = Preferences()
-        self._preferences_file = project.state / "tui.json"
-        with suppress(OSError, ValueError):
-            kept = self._preferences_file.read_bytes()
-            self.preferences = msgspec.json.decode(kept, type=Preferences)
 
     @property
     def devices(self) -> list[str]:
@@ -67,9 +55,7 @@ class Bench:
 
     def prefer(self, **changes: Any) -> None:
         self.preferences = msgspec.structs.replace(self.preferences, **changes)
-        with suppress(OSError):
-            data = msgspec.json.encode(self.preferences)
-            write_whole(self._preferences_file, data, durable=False)
+        self.preferences.write(self.project.state)
 
     def learn(self, names: list[str]) -> None:
         self.names[:] = list(dict.fromkeys(names + self.names))[:MOST_NAMES]

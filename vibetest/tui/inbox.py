@@ -11,8 +11,10 @@ from textual.widget import Widget
 from textual.widgets import Button, Static
 
 from vibetest.model.steps import AskPerson
+from vibetest.project import Document, Project, Spot
 from vibetest.project.inbox import Draft, Inbox, Repair
 from vibetest.tui.look import MUTED, block, diff_text, hint, line
+from vibetest.tui.messages import Begin
 from vibetest.tui.runs.handoff import Handoff
 from vibetest.tui.tasks import reported, task
 from vibetest.tui.widgets.dialogs import Dialog, buttons
@@ -25,9 +27,9 @@ POLL_SECONDS = 1.0
 class Letterbox(Widget):
     """Unseen. It counts the proposals, and puts each question to the person as it comes."""
 
-    def __init__(self, inbox: Inbox, counted: Callable[[int], None]) -> None:
+    def __init__(self, project: Project, counted: Callable[[int], None]) -> None:
         super().__init__()
-        self._inbox, self._counted = inbox, counted
+        self._inbox, self._counted = Inbox(project), counted
         self._names: list[str] = []
         self.display = False
 
@@ -41,6 +43,21 @@ class Letterbox(Widget):
             self._counted(len(self._inbox.proposals()))
         if self._inbox.questions():
             self._put_questions()
+
+    @task
+    async def open(self, document_of: Callable[[str], Document]) -> None:
+        """Show the proposals, and put the one that is accepted in the editor."""
+        if proposal := await self.app.push_screen_wait(Proposals(self._inbox)):
+            if isinstance(proposal, Draft):
+                document, spot = proposal.document(), Spot("steps")
+            else:
+                document, spot = (
+                    proposal.applied_to(document_of(proposal.place.file)),
+                    proposal.spot,
+                )
+            self.screen.post_message(Begin(document, spot))
+            self._inbox.dismiss(proposal.id)
+        self.look()
 
     @task
     async def _put_questions(self) -> None:

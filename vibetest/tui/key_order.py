@@ -24,18 +24,25 @@ class KeysInOrder(App[T]):
         super().__init__()
         self.keys_waiting: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
 
+    @property
+    def listening(self) -> bool:
+        """While this is false, keys wait and the mouse does nothing."""
+        return True
+
     def on_mount(self) -> None:
         self.run_worker(self._deliver())
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.keys_waiting.put_nowait(event)
-        else:
+        elif not isinstance(event, events.MouseEvent) or self.listening:
             await super().on_event(event)
 
     async def _deliver(self) -> None:
         while True:
             event = await self.keys_waiting.get()
+            while not self.listening:
+                await asyncio.sleep(0.01)
             focused = self.focused
             await super().on_event(event)
             if focused and _is_text_for(focused, event):

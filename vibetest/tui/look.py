@@ -1,14 +1,10 @@
-"""How text and statuses are drawn. App and user text reaches a widget only through here."""
+"""How text is drawn. App and user text reaches a widget only through here."""
 
 from collections.abc import Iterable
 
 from textual.content import Content
 from textual.style import Style
 
-from vibetest.evidence.wording import MARKS
-from vibetest.model.events import Status
-from vibetest.model.failures import Outcome
-from vibetest.model.faults import Fault, Severity
 from vibetest.model.text import printable
 
 Part = str | tuple[str, str] | Content
@@ -23,21 +19,6 @@ BLANK = "bold $background on $warning"
 
 Mark = tuple[str, str]
 """A sign and its colour. The sign alone tells statuses apart."""
-
-RUNNING: Mark = ("▶", ACTIVE)
-WAITING: Mark = ("·", MUTED)
-STATUS_MARKS: dict[Status, Mark] = {
-    Status.PASSED: ("✓", GOOD),
-    Status.FAILED: ("✗", BAD),
-    Status.SKIPPED: ("–", MUTED),
-    Status.NOTED: ("!", WARN),
-    Status.UNKNOWN: ("?", MUTED),
-}
-SEVERITY_MARKS: dict[Severity, Mark] = {
-    Severity.ERROR: ("✗", BAD),
-    Severity.WARNING: ("!", WARN),
-    Severity.NOTE: ("·", MUTED),
-}
 
 
 def block(*parts: Part) -> Content:
@@ -69,22 +50,6 @@ def in_place(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(letter if printable(letter) == letter else "�" for letter in text)
-
-
-def outcome_mark(outcome: Outcome) -> Mark:
-    return MARKS[outcome], {Outcome.PASSED: GOOD, Outcome.APP: BAD}.get(outcome, WARN)
-
-
-def outcome_label(outcome: Outcome) -> Mark:
-    sign, style = outcome_mark(outcome)
-    return f"{sign} {outcome}", style
-
-
-def fault_text(fault: Fault) -> Content:
-    sign, style = SEVERITY_MARKS[fault.severity]
-    place = f"{fault.place}  " if fault.place.file else ""
-    advice = f"\n  {fault.advice}" if fault.advice else ""
-    return block((f"{sign} ", style), (place, MUTED), fault.message, (advice, MUTED))
 
 
 def hint(text: str) -> Content:

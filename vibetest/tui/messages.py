@@ -1,14 +1,18 @@
 """What one view asks of another, by way of the workspace."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 
-from vibetest.evidence import Blame, Verdict
-from vibetest.model.events import Event
-from vibetest.model.faults import Place
-from vibetest.project import Document, Spot
+if TYPE_CHECKING:
+    from vibetest.evidence import Blame, Verdict
+    from vibetest.model.events import Event
+    from vibetest.model.faults import Place
+    from vibetest.project import Document, Spot
 
 
 @dataclass
@@ -41,6 +45,10 @@ class Happened(Message):
     """Events from a device, already in the log book."""
 
     events: Sequence[Event]
+
+
+class Opened(Message):
+    """Another file is on the desk."""
 
 
 class Changed(Message):

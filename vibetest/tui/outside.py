@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import threading
@@ -28,11 +29,12 @@ def open_file(widget: Widget, path: Path) -> None:
 def edit_file(app: App[Any], path: Path) -> None:
     """Give the terminal to `$VISUAL` or `$EDITOR` until it ends."""
     fallback = "notepad" if os.name == "nt" else "vi"
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or fallback
+    editor = os.getenv("VISUAL", "").strip() or os.getenv("EDITOR", "").strip() or fallback
     try:
         words = [word.strip('"') for word in shlex.split(editor, posix=os.name != "nt")]
+        program = shutil.which(words[0]) or words[0]  # On Windows, `code` is code.cmd.
         with terminal_lent(app):
-            subprocess.run([*words, str(path)], check=True)
+            subprocess.run([program, *words[1:], str(path)], check=True)
     except FileNotFoundError:
         advice = "Set $EDITOR to your editor's command, and start vibetest again."
         raise InvalidInput(Fault(f"there is no program {editor}", advice=advice)) from None

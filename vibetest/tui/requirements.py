@@ -13,7 +13,7 @@ from textual.content import Content
 from vibetest.model.faults import Place
 from vibetest.project import Document, Requirement, Spot
 from vibetest.tui.bench import Bench
-from vibetest.tui.catalog import Item, item_row
+from vibetest.tui.items import Item, item_row
 from vibetest.tui.look import BAD, GOOD, MUTED, WARN, Mark, line, spread
 from vibetest.tui.messages import Begin, GoTo, RunWanted
 from vibetest.tui.outside import edit_file

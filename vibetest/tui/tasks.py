@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from textual.widget import Widget
 
 from vibetest.model.failures import Failed
-from vibetest.model.faults import InvalidInput
+from vibetest.model.faults import Fault, InvalidInput
 
 MOST_FAULTS = 3
 P = ParamSpec("P")
@@ -41,8 +41,12 @@ def reported(widget: Widget) -> Iterator[None]:
     try:
         yield
     except InvalidInput as error:
-        shown = [str(fault) for fault in error.faults[:MOST_FAULTS]]
+        shown = [_in_words(fault) for fault in error.faults[:MOST_FAULTS]]
         more = [f"… and {len(error.faults) - MOST_FAULTS} more"] * (len(error.faults) > MOST_FAULTS)
         widget.notify("\n".join(shown + more), severity="error", timeout=10)
     except (Failed, OSError) as error:
         widget.notify(str(error), severity="error", timeout=10)
+
+
+def _in_words(fault: Fault) -> str:
+    return "\n".join(filter(None, (str(fault.place), fault.message, fault.advice)))

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult, SystemCommand
@@ -11,25 +11,20 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widget import Widget
 
-from vibetest.project import Spot
-from vibetest.project.inbox import Draft, Inbox
-from vibetest.tui.bench import Bench
-from vibetest.tui.help import Help
-from vibetest.tui.inbox import Letterbox, Proposals
+from vibetest.model.folder import Folder
 from vibetest.tui.messages import Activity, Begin, Changed, GoTo, Happened, Listed, RunWanted
-from vibetest.tui.requirements import RequirementsView
-from vibetest.tui.runs.log_pane import LogPane
-from vibetest.tui.runs.view import RunsView
 from vibetest.tui.tasks import task
 from vibetest.tui.themes import DARK, LIGHT
 from vibetest.tui.topbar import VIEWS, TopBar
-from vibetest.tui.widgets.dialogs import Confirm
 from vibetest.tui.widgets.keys import KeyBar
 from vibetest.tui.writing.view import ScenariosView
 
+if TYPE_CHECKING:
+    from vibetest.tui.bench import Bench
+
 
 class Workspace(Screen[None]):
-    AUTO_FOCUS = ""
+    AUTO_FOCUS = "Sidebar Rows"
     BINDINGS: ClassVar = [
         Binding("ctrl+c", "stop", "Stop", priority=True, tooltip="Stop the run or the session"),
         Binding("f1", "help", "Help", tooltip="Help and the language reference"),
@@ -45,28 +40,33 @@ class Workspace(Screen[None]):
         Binding("T", "theme", show=False, tooltip="Switch between the light and dark themes"),
     ]
 
-    def __init__(self, bench: Bench, first: str = "") -> None:
-        """`first` is the file to open."""
+    def __init__(self, folder: Folder) -> None:
         super().__init__()
-        self.bench = bench
-        self.bar = TopBar(bench.project.root.name)
-        self.scenarios = ScenariosView(bench, first)
-        self.requirements = RequirementsView(bench)
-        self.runs = RunsView(bench)
-        self._inbox = Inbox(bench.project)
-        self._letterbox = Letterbox(self._inbox, self._proposed)
-        self._was_busy = False
+        self.bar, self.scenarios = TopBar(folder.root.name), ScenariosView(folder)
+        self.furnished = self._was_busy = False
 
     def compose(self) -> ComposeResult:
-        self.requirements.display = self.runs.display = False
-        yield from (self.bar, self.scenarios, self.requirements, self.runs)
-        yield from (self._letterbox, KeyBar())
+        yield from (self.bar, self.scenarios, KeyBar())
 
-    def on_mount(self) -> None:
+    async def furnish(self, bench: "Bench", first: str) -> None:
+        """Bring in all that the first frame does without, and open the file `first`."""
+        from vibetest.tui.inbox import Letterbox
+        from vibetest.tui.requirements import RequirementsView
+        from vibetest.tui.runs.view import RunsView
+
+        self.bench = bench
+        self.requirements, self.runs = RequirementsView(bench), RunsView(bench)
+        self.requirements.display = self.runs.display = False
+        self._letterbox = Letterbox(bench.project, self._proposed)
+        with self.app.batch_update():
+            await self.scenarios.furnish(bench, first)
+            await self.mount(self.requirements, self.runs, self._letterbox)
+        self.furnished = True
         self._say_activity()
 
     def on_unmount(self) -> None:
-        self.bench.hang_up()
+        if self.furnished:
+            self.bench.hang_up()
 
     def commands(self) -> Iterator[SystemCommand]:
         """For the palette: every binding that has a tooltip, whichever view it belongs to."""
@@ -81,8 +81,10 @@ class Workspace(Screen[None]):
     @task
     async def leave(self) -> None:
         """Keep what is unsaved and end device work, and only then quit."""
+        from vibetest.tui.widgets.dialogs import Confirm
+
         try:
-            self.scenarios.desk.keep(again=True)
+            self.scenarios.desk.keep()
         except OSError as error:
             words = f"Your unsaved work can't be kept: {error.strerror}."
             if await self.app.push_screen_wait(Confirm("Quit", words, "Stay", "Quit")) != "Quit":
@@ -111,6 +113,8 @@ class Workspace(Screen[None]):
         getattr(self, name).enter()
 
     def action_help(self) -> None:
+        from vibetest.tui.help import Help
+
         self.app.push_screen(Help("keys"))
 
     def action_findings(self, page: str) -> None:
@@ -126,23 +130,13 @@ class Workspace(Screen[None]):
     async def action_devices(self) -> None:
         from vibetest.tui.runs.picker import Picker
 
-        if choice := await self.app.push_screen_wait(Picker(self.bench)):
-            self.bench.prefer(devices=tuple(choice.devices))
+        if choice := await self.app.push_screen_wait(Picker(self.bench, self.runs.picked)):
+            self.bench.prefer(devices=choice.options.devices)
             await self.bench.end_session()
             self._say_activity()
 
-    @task
-    async def action_inbox(self) -> None:
-        proposal = await self.app.push_screen_wait(Proposals(self._inbox))
-        if proposal:
-            if isinstance(proposal, Draft):
-                document, spot = proposal.document(), Spot("steps")
-            else:
-                present = self.scenarios.desk.document_of(proposal.place.file)
-                document, spot = proposal.applied_to(present), proposal.spot
-            self._begin(Begin(document, spot))
-            self._inbox.dismiss(proposal.id)
-        self._letterbox.look()
+    def action_inbox(self) -> None:
+        self._letterbox.open(self.scenarios.desk.document_of)
 
     @on(GoTo)
     def _go_to(self, message: GoTo) -> None:
@@ -163,30 +157,18 @@ class Workspace(Screen[None]):
 
     @task
     async def _start_run(self, message: RunWanted) -> None:
-        from vibetest.tui.runs.picker import Picker
-
-        files = message.files
-        runnable = [item for item in self.bench.items.values() if item.runnable]
-        if message.ask:
-            if not runnable:
-                self.notify("No scenario is finished yet. Ctrl+S says what one lacks.")
-                return
-            picker = Picker(self.bench, runnable, files or [item.file for item in runnable])
-            if not (choice := await self.app.push_screen_wait(picker)):
-                return
-            self.bench.prefer(devices=tuple(choice.devices))
-            files = choice.files
-        if not message.here:
-            self.action_view("runs")
-        await self.runs.run_files(files)
-        self.scenarios.learn()
+        if choice := await self.runs.choose(message.files, ask=message.ask):
+            if not message.here:
+                self.action_view("runs")
+            await self.runs.run_chosen(choice)
+            self.scenarios.learn()
 
     @on(Happened)
     def _happened(self, message: Happened) -> None:
         if message.events and not self.scenarios.desk.unsaved:
             self.scenarios.desk.mark(message.events)
-        for pane in self.query(LogPane):
-            pane.catch_up()
+        self.scenarios.desk.log_pane.catch_up()
+        self.runs.log_pane.catch_up()
 
     @on(Changed)
     def _changed(self) -> None:
@@ -202,7 +184,7 @@ class Workspace(Screen[None]):
         self.bar.devices = ", ".join(self.bench.devices) or "no device"
         self.bar.busy = f"◉ {session.device} · ^c ends" if session else ""
         if run:
-            done = f"{len(progress.verdicts)}/{len(progress.cells)}"
+            done = f"{len(progress.verdicts)}/{progress.planned}"
             self.bar.busy = "■ stopping…" if run.stopped else f"▶ {done} · ^c stops"
         self.bar.refresh()
         if self._busy != self._was_busy:
@@ -211,7 +193,7 @@ class Workspace(Screen[None]):
 
     @property
     def _busy(self) -> bool:
-        return bool(self.bench.run or self.bench.session)
+        return self.furnished and bool(self.bench.run or self.bench.session)
 
     def _show(self, name: str) -> None:
         if name == "runs":

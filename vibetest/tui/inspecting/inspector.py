@@ -96,6 +96,7 @@ class Inspector(Vertical):
         if self._busy or self._bench.run:
             raise Failed.of(FailureType.DEVICE_BUSY, "The device is at work. Ctrl+C stops it.")
         self._busy = True
+        self.app.clear_notifications()
         try:
             session = self._bench.session or await self._open()
             self.border_subtitle = "working…"

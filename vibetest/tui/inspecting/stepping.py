@@ -11,7 +11,7 @@ from vibetest.model.steps import Launch, Step
 from vibetest.project import Review
 from vibetest.project.answers import expectations
 from vibetest.tui.inspecting.inspector import Inspector
-from vibetest.tui.look import RUNNING, STATUS_MARKS
+from vibetest.tui.marks import RUNNING, STATUS_MARKS
 from vibetest.tui.writing.editor import StepEditor
 
 ByRow = dict[int, list[PlannedStep]]

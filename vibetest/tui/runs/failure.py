@@ -14,7 +14,8 @@ from vibetest.evidence.wording import WHOSE, notes_on, setting_of
 from vibetest.model.screen import Element, Rect, Screen
 from vibetest.screen import outline
 from vibetest.tui.inspecting.wireframe import Wireframe
-from vibetest.tui.look import BAD, GOOD, MUTED, block, line, lines, outcome_mark
+from vibetest.tui.look import BAD, GOOD, MUTED, block, line, lines
+from vibetest.tui.marks import outcome_mark
 from vibetest.tui.outside import open_file
 
 

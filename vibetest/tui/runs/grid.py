@@ -6,7 +6,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from vibetest.evidence.verdicts import outcome_of_all
-from vibetest.tui.look import MUTED, RUNNING, WAITING, WARN, Mark, cell, line, outcome_label
+from vibetest.tui.look import MUTED, WARN, Mark, cell, line
+from vibetest.tui.marks import RUNNING, WAITING, outcome_label
 from vibetest.tui.runs.progress import Case, Cell, Progress
 from vibetest.tui.widgets.rows import Rows
 
@@ -48,14 +49,15 @@ class Grid(Vertical):
         label = line(row).truncate(title * 2 // 3, ellipsis=True)
         name = line(("draft " * draft, WARN), self._progress.titles[case].removesuffix(row))
         name = cell(title, name.truncate(title - label.cell_length, ellipsis=True), label)
-        return line(name, *(line(" ", _label(one)).truncate(column, pad=True) for one in cells))
+        labels = (_label(one, self._progress.steps.get(case, 0)) for one in cells)
+        return line(name, *(line(" ", one).truncate(column, pad=True) for one in labels))
 
 
-def _label(one: Cell | None) -> Mark:
+def _label(one: Cell | None, steps: int) -> Mark:
     if one is None:
         return "", MUTED
     if one.step is not None:
-        return f"{RUNNING[0]} {one.step + 1}/{one.steps}", RUNNING[1]
+        return f"{RUNNING[0]} {one.step + 1}/{steps}", RUNNING[1]
     if not one.verdicts:
         return f"{WAITING[0]} waiting", MUTED
     text, style = outcome_label(outcome_of_all(one.verdicts))

@@ -10,7 +10,8 @@ from vibetest.model import events
 from vibetest.model.events import Event, Status
 from vibetest.model.failures import Failure
 from vibetest.model.faults import Place
-from vibetest.tui.look import ACTIVE, BAD, MUTED, RUNNING, STATUS_MARKS, Mark, outcome_mark
+from vibetest.tui.look import ACTIVE, BAD, MUTED, Mark
+from vibetest.tui.marks import RUNNING, STATUS_MARKS, outcome_mark
 
 MOST_LINES = 200_000
 """Past this the older half goes. The evidence keeps them all."""

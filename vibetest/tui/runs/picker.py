@@ -1,27 +1,35 @@
 """Choosing what to run, and on which devices."""
 
 import asyncio
+import os
+import re
 from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Button, Static
 
 from vibetest.device.roster import Listed, roster
+from vibetest.run import Options
 from vibetest.tui.bench import Bench
-from vibetest.tui.catalog import Item, item_row
+from vibetest.tui.items import Item, item_row
 from vibetest.tui.look import GOOD, MUTED, WARN, cell, line
 from vibetest.tui.tasks import task
 from vibetest.tui.widgets.dialogs import Dialog, buttons
+from vibetest.tui.widgets.fields import Field
 from vibetest.tui.widgets.rows import Rows
+
+SPLIT = "Split the scenarios among the devices"
 
 
 class Choice(NamedTuple):
-    devices: list[str]
     files: list[str]
+    options: Options
 
 
 class Ticks(Rows[str]):
@@ -60,23 +68,44 @@ class Picker(Dialog[Choice]):
 
     BINDINGS: ClassVar = [Binding("enter", "accept", "Go", priority=True)]
 
-    def __init__(self, bench: Bench, items: Sequence[Item] = (), ticked: Collection[str] = ()):
+    def __init__(
+        self,
+        bench: Bench,
+        options: Options,
+        items: Sequence[Item] = (),
+        ticked: Collection[str] = (),
+    ) -> None:
+        """`options` are those chosen last."""
         super().__init__("Run" if items else "Devices")
         self._settings = bench.project.settings.devices
         self._listed: dict[str, Listed] = {}
         self._devices = Ticks(list(self._settings), bench.devices, self._device_row)
         by_file = {item.file: item for item in items}
         self._files = Ticks(list(by_file), ticked, lambda file, n: item_row(by_file[file], n))
-        self._others = Static()
+        self._files.point_where(lambda file: file in ticked)
+        self._others = Static(classes="others")
+        self._repeat = Field(str(options.repeat), id="repeat")
+        self._repeat.select_on_focus = True
+        self._split = Ticks([SPLIT], [SPLIT] * options.split, lambda words, _: line(words))
+        self._build = Field(options.build, bench.project.settings.build.marker or "its log marker")
+        self._app_file = Field(str(options.app_file or ""), "a file to install first")
 
     def compose_body(self) -> ComposeResult:
-        yield Static(line(("Devices", "bold")))
-        yield self._devices
-        yield self._others
-        if self._files.items:
-            yield Static(line(("Scenarios", "bold")))
-            yield self._files
-        yield buttons("Run" if self._files.items else "Use these", "Cancel")
+        if not self._files.items:
+            yield from (self._devices, self._others, buttons("Use these", "Cancel"))
+            return
+        yield from (
+            Static("Devices", classes="heading"),
+            self._devices.add_class("few"),
+            self._others,
+        )
+        yield from (Static("Scenarios", classes="heading"), self._files)
+        yield HorizontalGroup(
+            Static("Repeat"), self._repeat, self._split, id="how", classes="fields"
+        )
+        app = Static("App", classes="second")
+        yield HorizontalGroup(Static("Build"), self._build, app, self._app_file, classes="fields")
+        yield buttons("Run", "Cancel")
 
     @task
     async def on_mount(self) -> None:
@@ -86,14 +115,25 @@ class Picker(Dialog[Choice]):
         if others := [f"{one.serial} {one.description}" for one in listed if not one.name]:
             words = f"Attached, but not in vibetest.yaml: {', '.join(others)}"
             self._others.update(line((words, MUTED)))
+            self._others.display = True
 
     def action_accept(self) -> None:
+        repeat, file = self._repeat.value.strip(), self._app_file.value.strip()
         if self.focused and self.focused.name == "Cancel":
             self.answer(None)
         elif not self._devices.ticked or (self._files.items and not self._files.ticked):
             self.notify("Tick at least one in each list, with the space bar.")
+        elif not re.fullmatch(r"[1-9][0-9]{0,3}|10000", repeat):
+            self.notify("Repeat takes a number from 1 to 10000.")
         else:
-            self.answer(Choice(self._devices.ticked, self._files.ticked))
+            options = Options(
+                devices=tuple(self._devices.ticked),
+                repeat=int(repeat),
+                split=bool(self._split.ticked),
+                build=self._build.value.strip(),
+                app_file=Path(os.path.expanduser(file)) if file else None,  # noqa: PTH111 - never raises
+            )
+            self.answer(Choice(self._files.ticked, options))
 
     @on(Button.Pressed)
     def _pressed(self, event: Button.Pressed) -> None:

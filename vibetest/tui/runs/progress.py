@@ -1,11 +1,13 @@
 """How a batch is going, folded from its events."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from vibetest.evidence import Batch, Run, Verdict, rules
 from vibetest.model import events
 from vibetest.model.events import Event, PreflightChecked, RunStarted
+from vibetest.model.plan import Plan
 
 Case = tuple[str, str]
 """A scenario's file and its example row."""
@@ -15,16 +17,17 @@ Case = tuple[str, str]
 class Cell:
     """One case on one device."""
 
-    steps: int = 0
     step: int | None = None
     """The one under way, from 0."""
     verdicts: list[Verdict] = field(default_factory=list)
 
 
 class Progress:
-    def __init__(self) -> None:
+    def __init__(self, devices: Iterable[str] = ()) -> None:
+        self.planned = 0
         self.titles: dict[Case, str] = {}
-        self.devices: dict[str, None] = {}
+        self.steps: dict[Case, int] = {}
+        self.devices = dict.fromkeys(devices)
         self.cells: defaultdict[tuple[Case, str], Cell] = defaultdict(Cell)
         self.preflight: dict[tuple[str, str], PreflightChecked] = {}
         self.verdicts: list[Verdict] = []
@@ -45,16 +48,18 @@ class Progress:
             progress._conclude(verdict)
         return progress
 
-    def expect(self, case: Case, title: str, device: str, steps: int = 0) -> Cell:
-        self.titles[case] = title
-        self.devices[device] = None
-        cell = self.cells[case, device]
-        cell.steps = steps or cell.steps
-        return cell
+    def expect(self, plan: Plan, devices: Iterable[str]) -> None:
+        case = plan.file, plan.row
+        self.titles[case], self.steps[case] = plan.title, len(plan.steps)
+        for device in devices:
+            self.devices[device] = None
+            self.cells[case, device] = Cell()
 
     def take(self, event: Event) -> Verdict | None:
         """Gives the verdict on a run that the event ends."""
-        if isinstance(event, PreflightChecked):
+        if isinstance(event, events.BatchStarted):
+            self.planned = event.runs
+        elif isinstance(event, PreflightChecked):
             self.preflight[event.device, event.item] = event
         elif isinstance(event, RunStarted):
             self._going[event.run] = (event, [])
@@ -77,7 +82,8 @@ class Progress:
         return self.cells[(started.file, started.row), started.device]
 
     def _conclude(self, verdict: Verdict) -> None:
-        cell = self.expect(verdict.case[:2], verdict.title, verdict.device)
+        self.titles[verdict.case[:2]], self.devices[verdict.device] = verdict.title, None
+        cell = self._cell(verdict.started)
         cell.step = None
         cell.verdicts.append(verdict)
         self.verdicts.append(verdict)

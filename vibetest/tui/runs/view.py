@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from textwrap import shorten
 from typing import ClassVar
 
@@ -14,25 +15,28 @@ from textual.content import Content
 
 from vibetest.evidence import Batch, Blame, Verdict, totals
 from vibetest.evidence.wording import WHOSE, local_time
-from vibetest.model.events import Event, PreflightChecked
+from vibetest.model.events import Event, Listener, PreflightChecked
 from vibetest.model.failures import FailureType, Outcome
 from vibetest.model.faults import Place
 from vibetest.model.plan import Plan
-from vibetest.run import Job, Options, device_named, run_jobs
+from vibetest.run import Controls, Job, Options, run_jobs, run_plans
 from vibetest.tui.bench import Bench
-from vibetest.tui.look import MUTED, STATUS_MARKS, line, outcome_label, outcome_mark
+from vibetest.tui.look import MUTED, line
+from vibetest.tui.marks import STATUS_MARKS, outcome_label, outcome_mark
 from vibetest.tui.messages import Activity, Changed, GoTo, Happened, RunWanted
 from vibetest.tui.outside import open_file
 from vibetest.tui.runs.grid import Grid
 from vibetest.tui.runs.link import Link
 from vibetest.tui.runs.log_pane import LogPane
 from vibetest.tui.runs.logbook import Entry
+from vibetest.tui.runs.picker import Choice, Picker
 from vibetest.tui.runs.progress import Progress
 from vibetest.tui.tasks import task
 from vibetest.tui.widgets.dialogs import Confirm
 from vibetest.tui.widgets.rows import Rows, pane
 
 Failing = tuple[Verdict, Blame]
+Runner = Callable[[Options, Controls, Listener], Batch]
 MOST_TOASTED = 200
 
 
@@ -51,7 +55,8 @@ class RunsView(Container):
         self._bench = bench
         self.progress = Progress()
         self.finished: Batch | None = None
-        self._grid = Grid()
+        self.picked = self._ran_with = Options()
+        self._grid, self.log_pane = Grid(), LogPane(bench.book)
         self._preflight: Rows[PreflightChecked] = Rows(self._check_row, empty="Before any step.")
         self._failures: Rows[Failing] = Rows(_failure_row, empty="None.")
 
@@ -59,7 +64,7 @@ class RunsView(Container):
         yield self._grid
         yield pane("Preflight", self._preflight, "preflight")
         yield pane("Failures", self._failures, "failures")
-        yield LogPane(self._bench.book)
+        yield self.log_pane
 
     @task
     async def on_mount(self) -> None:
@@ -73,18 +78,34 @@ class RunsView(Container):
     def enter(self) -> None:
         (self._failures if self._failures.items else self._grid.rows).focus()
 
-    async def run_files(self, files: Sequence[str]) -> None:
-        plans = await self._plans(files)
-        devices = self._bench.devices or [device_named(self._bench.project, None).name]
-        await self._run([Job(plan, name) for plan in plans for name in devices])
+    async def choose(self, files: Sequence[str], *, ask: bool) -> Choice | None:
+        """Unless asked, each file runs once on the devices chosen last."""
+        bench = self._bench
+        if not ask:
+            return Choice(list(files), Options(tuple(bench.devices)))
+        if not (runnable := [item for item in bench.items.values() if item.runnable]):
+            self.notify("No scenario is finished yet. Ctrl+S says what one lacks.")
+            return None
+        picker = Picker(bench, self.picked, runnable, {*(files or bench.items)})
+        if choice := await self.app.push_screen_wait(picker):
+            self.picked = choice.options
+            bench.prefer(devices=choice.options.devices)
+        return choice
+
+    async def run_chosen(self, choice: Choice) -> None:
+        plans, options = await self._plans(choice.files), choice.options
+        progress = Progress(options.devices)
+        for plan in plans:
+            progress.expect(plan, () if options.split else options.devices)
+        await self._run(progress, options, partial(run_plans, self._bench.project, plans))
 
     def action_run(self) -> None:
-        self.screen.post_message(
-            RunWanted(list({file for file, _ in self.progress.titles}), ask=True)
-        )
+        files = list({file for file, _ in self.progress.titles})
+        self.screen.post_message(RunWanted(files, ask=True))
 
     @task
     async def action_again(self) -> None:
+        """Each once, where it failed, and against the same build."""
         failed = {(*one.case[:2], one.device) for one in self.progress.verdicts if not one.passed}
         if self._bench.run or not failed:
             self.notify("A run is under way." if self._bench.run else "Nothing failed.")
@@ -93,14 +114,16 @@ class RunsView(Container):
         # A row whose cells were mended has a new name, so its whole scenario stands in for it.
         rows = {(plan.file, plan.row) for plan in plans}
         wanted = {(file, row if (file, row) in rows else None, name) for file, row, name in failed}
-        await self._run(
-            [
-                Job(plan, name)
-                for plan in plans
-                for name in self.progress.devices
-                if {(plan.file, plan.row, name), (plan.file, None, name)} & wanted
-            ]
-        )
+        jobs = [
+            Job(plan, name)
+            for plan in plans
+            for name in self.progress.devices
+            if {(plan.file, plan.row, name), (plan.file, None, name)} & wanted
+        ]
+        progress = Progress()
+        for job in jobs:
+            progress.expect(job.plan, [job.device])
+        await self._run(progress, self._ran_with, partial(run_jobs, self._bench.project, jobs))
 
     @task
     async def action_report(self) -> None:
@@ -117,9 +140,10 @@ class RunsView(Container):
             self._go_to(*event.item)
         elif event.rows is self._grid.rows:
             failing = [one for one in self._failures.items if one[0].case[:2] == event.item]
-            self._go_to(*failing[0]) if failing else self.screen.post_message(
-                GoTo(Place(event.item[0]))
-            )
+            if failing:
+                self._go_to(*failing[0])
+            else:
+                self.screen.post_message(GoTo(Place(event.item[0])))
         elif event.item.screenshot:
             open_file(self, self._bench.store.path(event.item.screenshot))
         else:
@@ -144,20 +168,17 @@ class RunsView(Container):
                 return []
         return plans
 
-    async def _run(self, jobs: list[Job]) -> None:
-        if not jobs or self._bench.run:
+    async def _run(self, progress: Progress, options: Options, run: Runner) -> None:
+        if not progress.titles or self._bench.run:
             return
-        progress, link = Progress(), Link(self, self._take)
-        for job in jobs:
-            plan = job.plan
-            progress.expect((plan.file, plan.row), plan.title, job.device, len(plan.steps))
+        link = Link(self, self._take)
         self._bench.run, before = link, (self.progress, self.finished)
         try:
             await self._bench.end_session()
             self._bench.book.clear()
             self._show(progress, None)
-            work = (self._bench.project, jobs, Options(), link.controls, link.listen)
-            batch = await asyncio.to_thread(run_jobs, *work)
+            batch = await asyncio.to_thread(run, options, link.controls, link.listen)
+            self._ran_with = options
             link.flush()
             before = await asyncio.to_thread(Progress.of, batch, progress), batch
             self._announce(batch, stopped=link.stopped)

@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 from textual import on
-from textual.message import Message
 
 from vibetest.evidence import Blame, Verdict
 from vibetest.model.faults import Fault, InvalidInput, Place
@@ -15,14 +14,15 @@ from vibetest.project.saving import on_disk
 from vibetest.tui.bench import Bench
 from vibetest.tui.inspecting.inspector import Inspector
 from vibetest.tui.inspecting.stepping import ByRow, Stepper, steps_by_row
-from vibetest.tui.look import BAD, MUTED, WARN, fault_text
-from vibetest.tui.messages import Changed, RunWanted
+from vibetest.tui.look import BAD, MUTED, WARN
+from vibetest.tui.marks import fault_text
+from vibetest.tui.messages import Changed, Opened, RunWanted
 from vibetest.tui.tasks import reported, task
-from vibetest.tui.writing import keeping
 from vibetest.tui.writing.answer_key import AnswerKey
 from vibetest.tui.writing.examples import Examples
 from vibetest.tui.writing.form import Form
 from vibetest.tui.writing.handwriting import Handwriting
+from vibetest.tui.writing.keeping import new_name
 from vibetest.tui.writing.layout import Layout
 from vibetest.tui.writing.reviewing import reviewed, seal_standing
 from vibetest.tui.writing.saving import Saving
@@ -38,14 +38,11 @@ def _modified(document: Document) -> bool:
 
 
 class Desk(Layout):
-    class Opened(Message):
-        pass
-
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._bench = bench
-        self.file = keeping.new_name()
-        self._saving = Saving(bench, self)
+        self.file = new_name()
+        self.saving = Saving(bench, self)
         self._stepper = Stepper(self.form.editor, self.inspector, self._steps_by_row)
         self._kept = Document()
         self._listed_unsaved = self._conflict = False
@@ -57,6 +54,7 @@ class Desk(Layout):
     def on_unmount(self) -> None:
         with suppress(OSError):
             self.keep()
+        self._bench.keeper.close()
 
     @property
     def unsaved(self) -> bool:
@@ -77,7 +75,7 @@ class Desk(Layout):
             self.take(document)
         else:
             self.keep()
-            self._show(keeping.new_name(), document, Handwriting())
+            self._show(new_name(), document, Handwriting())
             self._kept = Document()
         self.action_pane("key", focus=False)
         self.point_at(spot)
@@ -94,14 +92,14 @@ class Desk(Layout):
         self._edited()
 
     def saved(self, document: Document) -> None:
-        keeping.discard(self._bench.project, self.file)
+        self._bench.keeper.discard(self.file)
         self.file, self._conflict = document.file, False
         self.take(document)
-        self.post_message(self.Opened())
+        self.post_message(Opened())
         self.screen.post_message(Changed())
 
     def revert(self) -> None:
-        keeping.discard(self._bench.project, self.file)
+        self._bench.keeper.discard(self.file)
         try:
             document = self._bench.project.load(self.file)
         except InvalidInput:
@@ -112,18 +110,17 @@ class Desk(Layout):
         self.saved(document)
 
     def forget(self) -> None:
-        keeping.discard(self._bench.project, self.file)
-        self._show(keeping.new_name(), Document(), Handwriting())
+        self._bench.keeper.discard(self.file)
+        self._show(new_name(), Document(), Handwriting())
 
-    def keep(self, *, again: bool = False) -> None:
-        """`again` writes it though it hasn't changed: another editor may have taken it over."""
-        project, document = self._bench.project, self.form.document
-        if document == self._kept and not again:
+    def keep(self) -> None:
+        keeper, document = self._bench.keeper, self.form.document
+        if document == self._kept:
             return
         if self.unsaved:
-            keeping.keep(project, self.file, document, self.form.editor.handwriting)
+            keeper.keep(self.file, document, self.form.editor.handwriting)
         else:
-            keeping.discard(project, self.file)
+            keeper.discard(self.file)
         self._kept = document
 
     def go_to(self, place: Place, failure: tuple[Verdict, Blame] | None = None) -> None:
@@ -145,6 +142,8 @@ class Desk(Layout):
 
     def watch_the_disk(self) -> None:
         document = self.form.document
+        with suppress(OSError):  # For one who types with no pause. The next pause reports this.
+            self.keep()
         with reported(self):
             if self._bench.reread_settings():
                 self._edited()
@@ -159,14 +158,14 @@ class Desk(Layout):
     @task
     async def action_save(self) -> None:
         if not self.form.disabled:
-            await self._saving.save()
+            await self.saving.save()
 
     @task
     async def action_run(self) -> None:
         if self.form.disabled:
             return
         ready = self.form.document.file and not self.unsaved and not self.review_now().lacks
-        if ready or await self._saving.save():
+        if ready or await self.saving.save():
             self.form.editor.clear_marks()
             self.form.notice(None)
             self.show_failure(None)
@@ -194,7 +193,7 @@ class Desk(Layout):
     def _typed(self, message: AnswerKey.Typed) -> None:
         with reported(self):
             if message.answer in (review := self.review_now()).answers:
-                self._saving.put(review, message.answer, message.text)
+                self.saving.put(review, message.answer, message.text)
             review = self.review_now()
             blanks = [one for one in review.answers if one.blank and editable(review, one)]
             if message.saving:
@@ -228,7 +227,7 @@ class Desk(Layout):
 
     def _load(self, file: str) -> None:
         try:
-            self._show(file, *keeping.recover(self._bench.project, file))
+            self._show(file, *self._bench.keeper.recover(self._bench.project, file))
         except InvalidInput as error:
             original = None
             with suppress(InvalidInput):
@@ -247,7 +246,7 @@ class Desk(Layout):
         self.show_failure(None)
         self.key.show(None)
         self._say_standing()
-        self.post_message(self.Opened())
+        self.post_message(Opened())
         self._review_after(0)
 
     def _show_review(self, review: Review) -> None:

@@ -1,19 +1,18 @@
 """Renaming, copying and deleting the open document, and editing it elsewhere."""
 
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.files import write_whole
 from vibetest.project import Document, Spot, Unfinished
-from vibetest.project.document import Written
-from vibetest.project.saving import free_name
+from vibetest.project.saving import exchange, free_name
 from vibetest.tui.bench import Bench
 from vibetest.tui.outside import edit_file
 from vibetest.tui.widgets.dialogs import Confirm, Prompt
-from vibetest.tui.writing import keeping
 from vibetest.tui.writing.desk import Desk
+from vibetest.tui.writing.reviewing import read_whole
 
 
 class Filing:
@@ -28,24 +27,35 @@ class Filing:
         self._desk.begin(Document(flow=True), Spot("name"))
 
     async def rename(self) -> None:
-        document = self._desk.form.document
+        project, document = self._bench.project, self._readable()
         if self._desk.unsaved or not document.file:
             raise InvalidInput(Fault("it has unsaved work", advice="Save it first."))
         name = await self._desk.app.push_screen_wait(Prompt("Rename", value=document.name))
-        if name and name != document.name:
-            self._copy_as(document, name)
-            self._bench.project.delete(document.file)
+        if not name or name == document.name:
+            return
+        if project.changed_on_disk(document):
+            raise InvalidInput(Fault("it changed on disk meanwhile", advice="Rename it again."))
+        renamed = replace(document, name=name)
+        if free_name(project.folder, renamed) == free_name(project.folder, document):
+            self._desk.saved(project.write(renamed))
+        else:
+            self._open_copy(renamed)
+            exchange(project.folder, document.file, document.original, None)
 
     async def duplicate(self) -> None:
         """A copy of a sealed file keeps its seal, so only what is then changed needs typing."""
-        document = self._desk.form.document
+        document = self._readable()
         prompt = Prompt("Name the copy", value=f"{document.name} copy")
         if not (name := await self._desk.app.push_screen_wait(prompt)):
             return
         if self._desk.unsaved or not document.file:
             self._desk.begin(replace(document, name=name, file="", original=None), Spot("steps"))
         else:
-            self._copy_as(document, name)
+            self._open_copy(replace(document, name=name))
+
+    async def quarantine(self) -> None:
+        self._readable()
+        await self._desk.saving.quarantine()
 
     async def delete(self) -> None:
         desk, project, file = self._desk, self._bench.project, self._desk.file
@@ -53,7 +63,7 @@ class Filing:
         if file not in files:
             return
         desk.keep()
-        work = keeping.kept(project, file)
+        work = self._bench.keeper.works().get(file)
         data = project.delete(file) if project.folder.exists(file) else None
         self._deleted.append((file, data, work))
         desk.forget()
@@ -85,34 +95,40 @@ class Filing:
 
     async def edit(self) -> None:
         """The file itself, or with unsaved work a copy of that."""
-        desk, project, document = self._desk, self._bench.project, self._desk.form.document
+        desk, document = self._desk, self._desk.form.document
         if document.file and not desk.unsaved:
-            edit_file(desk.app, project.folder.path(document.file))
+            edit_file(desk.app, self._bench.project.folder.path(document.file))
             desk.revert()
             return
-        copy = project.state / "editing.yaml"
+        copy = self._bench.keeper.scratch
         write_whole(copy, document.rendered(), durable=False)
-        edit_file(desk.app, copy)
-        while faults := _faults_of(
-            name := project.folder.name_of(copy), copy.read_bytes(), document
-        ):
-            question = Confirm("It can't be read", str(faults[0]), "Edit again", "Drop the edit")
-            if await desk.app.push_screen_wait(question) != "Edit again":
-                return
-            edit_file(desk.app, copy)
-        edited = Written.read(name, copy.read_bytes(), document.flow).document
-        desk.take(replace(edited, file=document.file, original=document.original))
+        if edited := await self._edited_in(copy, document):
+            desk.take(replace(edited, file=document.file, original=document.original))
+            desk.keep()
+        copy.unlink()
 
-    def _copy_as(self, document: Document, name: str) -> None:
-        project, renamed = self._bench.project, replace(document, name=name)
-        new = PurePosixPath(free_name(project.folder, renamed)).name
+    async def _edited_in(self, copy: Path, document: Document) -> Document | None:
+        """None if the person drops an edit that can't be read."""
+        while True:
+            edit_file(self._desk.app, copy)
+            try:
+                return read_whole(document, copy.read_bytes())
+            except InvalidInput as error:
+                words = str(error.faults[0])
+            question = Confirm("It can't be read", words, "Edit again", "Drop the edit")
+            if await self._desk.app.push_screen_wait(question) == "Drop the edit":
+                return None
+
+    def _readable(self) -> Document:
+        """The form holds nothing of a file that can't be read, and must not be written over it."""
+        if self._desk.form.disabled:
+            raise InvalidInput(Fault("the file can't be read", advice="Mend it first: Ctrl+G."))
+        return self._desk.form.document
+
+    def _open_copy(self, document: Document) -> None:
+        """Beside its file, under its own name."""
+        project = self._bench.project
+        new = PurePosixPath(free_name(project.folder, document)).name
         file = str(PurePosixPath(document.file).with_name(new))
-        project.restore(file, renamed.rendered())
+        project.restore(file, document.rendered())
         self._desk.open(file)
-
-
-def _faults_of(name: str, data: bytes, document: Document) -> tuple[Fault, ...]:
-    try:
-        return Written.read(name, data, document.flow).faults
-    except InvalidInput as error:
-        return error.faults

@@ -14,7 +14,8 @@ from textual.widgets import Input, Static, TextArea
 
 from vibetest.language import describe
 from vibetest.project import Document, Spot
-from vibetest.tui.look import KEY, MUTED, Mark, block, fault_text, hint, line
+from vibetest.tui.look import KEY, MUTED, Mark, block, hint, line
+from vibetest.tui.marks import fault_text
 from vibetest.tui.widgets.fields import Field, SearchField
 from vibetest.tui.writing.editor import StepEditor
 from vibetest.tui.writing.handwriting import Handwriting
@@ -50,7 +51,7 @@ class Form(Vertical):
     def compose(self) -> ComposeResult:
         name, sources, tags = self._fields.values()
         yield Horizontal(Static("Name"), name, classes="fields")
-        label = Static("Tags", id="tags-label")
+        label = Static("Tags", classes="second")
         yield Horizontal(Static("Source"), sources, label, tags, classes="fields")
         yield from (self.editor, self._find, self._status)
 

@@ -1,14 +1,19 @@
-"""Unsaved work, kept so that neither quitting nor a crash loses it."""
+"""Unsaved work, kept so that neither quitting nor a crash loses it.
+
+Each piece belongs to one TUI, which holds a lock for as long as it lives. No other sees that work
+until the lock is free, and then the first to open it takes it over.
+"""
 
 import json
 import uuid
 from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from vibetest.project import Document, Project, Unfinished
-from vibetest.tui.catalog import UNSAVED
+from vibetest.tui.items import UNSAVED
 from vibetest.tui.writing.handwriting import Handwriting
-
-_THIS_EDITOR = uuid.uuid4().hex
 
 
 def new_name() -> str:
@@ -16,35 +21,60 @@ def new_name() -> str:
     return UNSAVED + uuid.uuid4().hex
 
 
-def kept(project: Project, file: str) -> Unfinished | None:
-    """The newest unsaved work on a file, by any editor."""
-    works = project.work.unfinished()
-    return next((one for one in works if (one.document.file or UNSAVED + one.id) == file), None)
+class Keeper:
+    def __init__(self, project: Project) -> None:
+        self._work, self._folder = project.work, project.state / "editors"
+        self._name = uuid.uuid4().hex
+        self._lock = FileLock(self._lock_file(self._name), thread_local=False)
+        self._lock.acquire()
+        self.scratch = self._folder / f"{self._name}.yaml"
+        """Where another program may edit a copy of the work."""
 
+    def close(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            self._lock_file(self._name).unlink()
 
-def recover(project: Project, file: str) -> tuple[Document, Handwriting]:
-    """The unsaved work on a file, which becomes this editor's, or else the file itself."""
-    work = kept(project, file)
-    if work is None:
-        return project.load(file), Handwriting()
-    handwriting = Handwriting()
-    if not project.signers:  # Signers keep out programs, and any program can write these notes.
-        with suppress(ValueError, TypeError):
-            handwriting = Handwriting(json.loads(work.notes))
-    if work.id != _id(file):
-        keep(project, file, work.document, handwriting)
-        project.work.discard(work.id)
-    return work.document, handwriting
+    def works(self) -> dict[str, Unfinished]:
+        """For each file, this TUI's work on it, or else the newest that an ended one left."""
+        works: dict[str, Unfinished] = {}
+        for work in self._work.unfinished():
+            file = work.document.file or UNSAVED + work.id.partition(" ")[0]
+            owner = work.id.rpartition(" ")[2]
+            if owner == self._name or (file not in works and self._has_ended(owner)):
+                works[file] = work
+        return works
 
+    def recover(self, project: Project, file: str) -> tuple[Document, Handwriting]:
+        """The unsaved work on a file, which becomes this TUI's, or else the file itself."""
+        work = self.works().get(file)
+        if work is None:
+            return project.load(file), Handwriting()
+        handwriting = Handwriting()
+        if not project.signers:  # Signers keep out programs, and any program can write these notes.
+            with suppress(ValueError, TypeError):
+                handwriting = Handwriting(json.loads(work.notes))
+        if work.id != self._id(file):
+            self.keep(file, work.document, handwriting)
+            self._work.discard(work.id)
+        return work.document, handwriting
 
-def keep(project: Project, file: str, document: Document, handwriting: Handwriting) -> None:
-    lines = "\n".join((document.setup, document.steps, document.cleanup)).split("\n")
-    project.work.keep(Unfinished(_id(file), document, json.dumps(handwriting.masks(lines))))
+    def keep(self, file: str, document: Document, handwriting: Handwriting) -> None:
+        lines = "\n".join((document.setup, document.steps, document.cleanup)).split("\n")
+        self._work.keep(Unfinished(self._id(file), document, json.dumps(handwriting.masks(lines))))
 
+    def discard(self, file: str) -> None:
+        self._work.discard(self._id(file))
 
-def discard(project: Project, file: str) -> None:
-    project.work.discard(_id(file))
+    def _id(self, file: str) -> str:
+        return f"{file.removeprefix(UNSAVED)} {self._name}"
 
+    def _lock_file(self, owner: str) -> Path:
+        return self._folder / f"{owner}.lock"
 
-def _id(file: str) -> str:
-    return file.removeprefix(UNSAVED) if file.startswith(UNSAVED) else f"{file} {_THIS_EDITOR}"
+    def _has_ended(self, owner: str) -> bool:
+        if not (owner.isalnum() and self._lock_file(owner).exists()):
+            return True
+        with suppress(Timeout), FileLock(self._lock_file(owner), blocking=False):
+            return True
+        return False

@@ -11,15 +11,16 @@ from vibetest.model.events import Event, RunStarted, Status, StepEnded, StepStar
 from vibetest.project import Review, Spot
 from vibetest.tui.bench import Bench
 from vibetest.tui.inspecting.inspector import Inspector
-from vibetest.tui.look import RUNNING, STATUS_MARKS
+from vibetest.tui.marks import RUNNING, STATUS_MARKS
 from vibetest.tui.runs.failure import FailurePane
 from vibetest.tui.runs.log_pane import LogPane
 from vibetest.tui.writing.answer_key import AnswerKey
 from vibetest.tui.writing.dry_run import DryRun
 from vibetest.tui.writing.examples import Examples
 from vibetest.tui.writing.form import SECTIONS, Form
-from vibetest.tui.writing.panes import PaneTabs, RequirementPane
-from vibetest.tui.writing.reviewing import faults_by_row, unsupplied
+from vibetest.tui.writing.pane_tabs import PaneTabs
+from vibetest.tui.writing.requirement_pane import RequirementPane
+from vibetest.tui.writing.reviewing import faults_by_row, line_numbers, unsupplied
 
 
 class Layout(Container):
@@ -30,14 +31,14 @@ class Layout(Container):
         self.form.editor.names = bench.names
         self.dry_run, self.inspector = DryRun(bench), Inspector(bench)
         self.failure, self.requirement = FailurePane(bench.store), RequirementPane()
-        self._tabs = PaneTabs()
+        self._tabs, self.log_pane = PaneTabs(), LogPane(bench.book)
         self._panes: dict[str, Widget] = {
             "key": self.key,
             "examples": self.examples,
             "plan": self.dry_run,
             "device": self.inspector,
             "failure": self.failure,
-            "log": LogPane(bench.book),
+            "log": self.log_pane,
         }
 
     def compose(self) -> ComposeResult:
@@ -77,6 +78,7 @@ class Layout(Container):
     def follow(self, review: Review) -> None:
         self.review, editor = review, self.form.editor
         editor.flows = review.library.flow_names
+        editor.numbers = line_numbers(review, self.form.section)
         editor.set_faults(faults_by_row(review, self.form.section, editor.document.line_count))
         self.form.say_status()
         self.key.show(review)

@@ -1,24 +1,29 @@
 """Save, from the first refusal to the seal."""
 
-import asyncio
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from datetime import date, timedelta
 from difflib import unified_diff
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from vibetest.model.faults import Fault, InvalidInput
 from vibetest.project import Answer, Document, Review, Sealer, Spot, answered, changes, editable
 from vibetest.project import person as person_at
-from vibetest.project.saving import on_disk
+from vibetest.project.saving import exchange, on_disk
 from vibetest.tui.bench import Bench
-from vibetest.tui.look import BAD, GOOD, block, diff_text, fault_text, line
+from vibetest.tui.look import BAD, GOOD, block, diff_text, line
+from vibetest.tui.marks import fault_text
 from vibetest.tui.outside import terminal_lent
 from vibetest.tui.widgets.dialogs import Confirm, Prompt
 from vibetest.tui.writing.handwriting import cell_key
+from vibetest.tui.writing.reviewing import read_whole
 from vibetest.tui.writing.sealing import Confirmed, Sealing
 
 if TYPE_CHECKING:
     from vibetest.tui.writing.desk import Desk
+
+USUAL_QUARANTINE = timedelta(days=14)
 
 
 class Saving:
@@ -45,15 +50,26 @@ class Saving:
                 break
             retyped.update((one.title, one.text) for one in typed)
             self.put(review, *result)
-        if result is None or (sealer := await self._sealer()) is None:
-            return False
-        with terminal_lent(desk.app, needed=bool(project.signers)):
-            saved = project.save(
-                document, typed, observed=observed, reason=result.reason, sealer=sealer
-            )
-        desk.saved(saved)
-        desk.form.notice(line((f"✓ Saved and sealed as {saved.file}", GOOD)))
-        return True
+        return result is not None and await self._seal(
+            review, typed, observed=observed, reason=result.reason
+        )
+
+    async def quarantine(self) -> None:
+        self._bench.require_settings()
+        desk, review = self._desk, self._desk.review_now()
+        if desk.unsaved or review.document.flow or not review.facts:
+            raise InvalidInput(Fault("only a saved and sealed scenario can be quarantined"))
+        words = "Through which day may it be flaky, without holding the gate?"
+        prompt = Prompt("Quarantine", words, value=str(date.today() + USUAL_QUARANTINE))
+        if not (day := await desk.app.push_screen_wait(prompt)):
+            return
+        try:
+            until = date.fromisoformat(day)
+        except ValueError:
+            raise InvalidInput(Fault(f"{day} is no day", advice="Write YYYY-MM-DD.")) from None
+        prompt = Prompt("Quarantine", "What is flaky, and who will mend it?")
+        if (reason := await desk.app.push_screen_wait(prompt)) is not None:
+            await self._seal(review, (), reason=reason, quarantine=until)
 
     def put(self, review: Review, answer: Answer, text: str) -> None:
         """Write a value that was typed by hand in the place of an answer."""
@@ -118,8 +134,20 @@ class Saving:
         to_see = review.seal.version or review.table_is_cited or suspects
         if review.facts or not (to_see or set(review.hidden) - typed):
             return Confirmed("")
-        found = await asyncio.to_thread(changes, review)
-        return await self._desk.app.push_screen_wait(Sealing(review, found, typed, suspects))
+        # On no other thread: a key taken meanwhile would edit what is about to be replaced.
+        sealing = Sealing(review, changes(review), typed, suspects)
+        return await self._desk.app.push_screen_wait(sealing)
+
+    async def _seal(self, review: Review, typed: Collection[Answer], **terms: Any) -> bool:
+        """Just what the person was shown, whatever has changed in other files since."""
+        desk, project = self._desk, self._bench.project
+        if (sealer := await self._sealer()) is None:
+            return False
+        with terminal_lent(desk.app, needed=bool(project.signers)):
+            saved = project.save(review, typed, sealer=sealer, **terms)
+        desk.saved(saved)
+        desk.form.notice(line((f"✓ Saved and sealed as {saved.file}", GOOD)))
+        return True
 
     async def _sealer(self) -> Sealer | None:
         bench = self._bench
@@ -149,6 +177,11 @@ class Saving:
                 desk.revert()
             if choice != "Keep mine":
                 return False
+            try:
+                read_whole(mine, theirs)
+            except InvalidInput:  # As after a failed merge. Nothing can be spliced into that.
+                exchange(self._bench.project.folder, mine.file, theirs, mine.original)
+                return True
         desk.take(replace(mine, original=theirs))
         return True
 

@@ -15,7 +15,7 @@ from vibetest.tui.look import BAD, MUTED, WARN, block, diff_text, line, lines
 from vibetest.tui.widgets.dialogs import Dialog, buttons
 from vibetest.tui.widgets.fields import HandField
 from vibetest.tui.widgets.keys import KeyBar
-from vibetest.tui.writing.panes import RequirementPane
+from vibetest.tui.writing.requirement_pane import RequirementPane
 
 WHY = (
     "This is what a failing run just saw, and the requirement hasn't changed. "
@@ -59,6 +59,7 @@ class Sealing(Dialog[Confirmed | Corrected]):
         yield KeyBar()
 
     def on_mount(self) -> None:
+        self.app.clear_notifications()  # One may hold what a run observed.
         self.query_one(RequirementPane).show(self._review.requirements)
         self._ask()
 

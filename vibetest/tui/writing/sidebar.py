@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -12,16 +12,20 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Input
 
+from vibetest.model.folder import Folder
 from vibetest.model.text import counted
-from vibetest.tui.bench import Bench
-from vibetest.tui.catalog import AT_A_TIME, Catalog, Item, item_row, matching, tag_word
+from vibetest.tui.items import Item, item_row, matching, tag_word, unread
 from vibetest.tui.look import MUTED, line
 from vibetest.tui.messages import Listed, RunWanted
 from vibetest.tui.tasks import task
-from vibetest.tui.widgets.dialogs import Pick
 from vibetest.tui.widgets.fields import SearchField
 from vibetest.tui.widgets.rows import Rows
 
+if TYPE_CHECKING:
+    from vibetest.tui.bench import Bench
+
+AT_A_TIME = 50
+WATCH_SECONDS = 5.0
 NONE_YET = "No scenarios yet. `n` starts one, or `F3` starts one from a requirement."
 
 
@@ -37,6 +41,7 @@ class Sidebar(Vertical):
         Binding("u", "ask('undelete')", "Undo", tooltip="Undo the last deletion"),
         Binding("N", "ask('flow')", show=False, tooltip="New flow"),
         Binding("z", "ask('revert')", show=False, tooltip="Discard unsaved changes"),
+        Binding("Q", "ask('quarantine')", show=False, tooltip="Quarantine a flaky scenario"),
         Binding("down", "move(1)", show=False),
         Binding("up", "move(-1)", show=False),
     ]
@@ -45,31 +50,35 @@ class Sidebar(Vertical):
     class Asked(Message):
         what: str
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, folder: Folder) -> None:
         super().__init__(classes="pane")
         self.border_title = "Scenarios"
-        self._bench = bench
-        self._catalog = Catalog(bench.store)
+        self._items = unread(folder)
         self._stale = False
-        self.open_file = ""
-        self.rows: Rows[Item] = Rows(item_row, empty=NONE_YET)
+        self._open_file = ""
+        self.rows: Rows[Item] = Rows(item_row)
         self._search = SearchField(placeholder="Name, or #tag")
 
     def compose(self) -> ComposeResult:
-        yield from (self._search, self.rows)
-
-    def list_files(self) -> None:
-        """At once, by file name. `reload` then reads them."""
-        self._catalog.scan(self._bench.project)
-        self._bench.items = self._catalog.listed()
         self._filter()
+        yield self.rows
+
+    async def furnish(self, bench: "Bench") -> None:
+        """So far the files have only been listed. From now on they are read and watched."""
+        from vibetest.tui.catalog import Catalog
+
+        self._bench, self._catalog = bench, Catalog(bench.store, bench.keeper)
+        bench.items = self._items
+        await self.mount(self._search, before=self.rows)
+        self.call_after_refresh(self.reload)
+        self.set_interval(WATCH_SECONDS, self.reload)
 
     def reload(self) -> None:
         self._stale = True
         self._read()
 
     def follow(self, file: str) -> None:
-        self.open_file = file
+        self._open_file = file
         self.rows.point_where(lambda item: item.file == file)
 
     def action_search(self) -> None:
@@ -88,7 +97,9 @@ class Sidebar(Vertical):
 
     @task
     async def action_tag(self) -> None:
-        tags = Counter(tag for item in self._bench.items.values() for tag in item.tags)
+        from vibetest.tui.widgets.dialogs import Pick
+
+        tags = Counter(tag for item in self._items.values() for tag in item.tags)
         choices = [
             (line(tag, (f"  {n}", MUTED)), f"#{tag_word(tag)} ") for tag, n in sorted(tags.items())
         ]
@@ -104,9 +115,9 @@ class Sidebar(Vertical):
             files = await asyncio.to_thread(catalog.scan, project)
             for start in range(0, len(files) or 1, AT_A_TIME):
                 await asyncio.to_thread(catalog.read, project, files[start : start + AT_A_TIME])
-                items = await asyncio.to_thread(catalog.items, project)
-                if items != self._bench.items:
-                    self._bench.items = items
+                items = await asyncio.to_thread(catalog.items)
+                if items != self._items:
+                    self._items = self._bench.items = items
                     self._filter()
                     self.screen.post_message(Listed())
 
@@ -125,9 +136,9 @@ class Sidebar(Vertical):
             self.rows.action_choose()
 
     def _filter(self) -> None:
-        items, query = list(self._bench.items.values()), self._search.value
+        items, query = list(self._items.values()), self._search.value
         self.rows.empty = "Nothing matches." if query else NONE_YET
         self.rows.show(matching(items, query))
-        self.follow(self.open_file)
+        self.follow(self._open_file)
         found = f"{len(self.rows.items):,} of " * bool(query)
         self.border_subtitle = found + counted(len(items), "file")

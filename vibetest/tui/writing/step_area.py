@@ -12,11 +12,12 @@ from textual.widgets import TextArea
 
 from vibetest.language import Line, parse_line
 from vibetest.model.faults import Fault
-from vibetest.tui.look import ACTIVE, SEVERITY_MARKS, Mark, in_place, line
+from vibetest.tui.look import ACTIVE, MUTED, Mark, in_place, line
+from vibetest.tui.marks import SEVERITY_MARKS
 from vibetest.tui.writing.completions import Menu
 
 SPAN_KINDS = ("verb", "target", "value", "expected", "blank", "placeholder", "comment", "noise")
-MARK_WIDTH = 2
+MARK_WIDTH = MARGIN = 2
 
 
 class StepArea(TextArea):
@@ -29,6 +30,8 @@ class StepArea(TextArea):
 
     def __init__(self) -> None:
         self.flows: tuple[str, ...] = ()
+        self.numbers = [1]
+        """Each row's line in the file. Rows past the last follow on from it."""
         self.menu: Menu | None = None
         self._marks: dict[int, tuple[str, Mark]] = {}
         self._faults: dict[int, tuple[str, Fault]] = {}
@@ -39,7 +42,12 @@ class StepArea(TextArea):
 
     @property
     def gutter_width(self) -> int:
-        return max(super().gutter_width, 4) + MARK_WIDTH
+        digits = len(str(self.number_of(self.document.line_count - 1)))
+        return MARK_WIDTH + max(digits, 2) + MARGIN
+
+    def number_of(self, row: int) -> int:
+        known = min(row, len(self.numbers) - 1)
+        return self.numbers[known] + row - known
 
     def parsed(self, row: int) -> Line:
         return parse_line(self.document[row], self.flows)
@@ -86,7 +94,7 @@ class StepArea(TextArea):
         if row >= self.document.line_count:
             strip = super().render_line(y)
         elif top[0] <= row <= bottom[0]:
-            strip = self._with_mark(super().render_line(y), row)
+            strip = self._with_gutter(super().render_line(y), row)
         else:
             strip = self._resting_line(y, row)
         if self.menu and y in self.menu.region.line_range:
@@ -103,11 +111,11 @@ class StepArea(TextArea):
         """A line away from the cursor. `TextArea` would draw each anew at every keystroke."""
         text, fault = self.document[row], self.fault_at(row)
         place = (self.size, self.scroll_offset.x, self.gutter_width)
-        key = (row, text, fault, self.mark_at(row), self.flows, place)
+        key = (self.number_of(row), text, fault, self.mark_at(row), self.flows, place)
         if key not in self._drawn:
             if len(self._drawn) > 2000:
                 self._drawn.clear()
-            strip = self._with_mark(super().render_line(y), row)
+            strip = self._with_gutter(super().render_line(y), row)
             if fault:
                 x = self.gutter_width + line(text).cell_length + 2 - self.scroll_offset.x
                 words = line((fault.message, f"italic {SEVERITY_MARKS[fault.severity][1]}"))
@@ -115,12 +123,12 @@ class StepArea(TextArea):
             self._drawn[key] = strip
         return self._drawn[key]
 
-    def _with_mark(self, strip: Strip, row: int) -> Strip:
-        if row == self.cursor_location[0]:
-            strip = self._over(strip, self.gutter_width - 2, line(("▐", ACTIVE)), self.visual_style)
+    def _with_gutter(self, strip: Strip, row: int) -> Strip:
         fault = self.fault_at(row)
-        mark = self.mark_at(row) or (SEVERITY_MARKS[fault.severity] if fault else None)
-        return self._over(strip, 0, line(mark), self.visual_style) if mark else strip
+        mark = self.mark_at(row) or (SEVERITY_MARKS[fault.severity] if fault else " ")
+        number = str(self.number_of(row)).rjust(self.gutter_width - MARGIN - 1)
+        gutter = line(mark, (number, MUTED), ("▐" * (row == self.cursor_location[0]), ACTIVE))
+        return self._over(strip, 0, gutter, self.visual_style)
 
     def _over(self, strip: Strip, x: int, content: Content, style: Style) -> Strip:
         room = self.scrollable_content_region.width - x

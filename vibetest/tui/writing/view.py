@@ -1,7 +1,7 @@
 """The Scenarios view: the list beside the desk."""
 
 import asyncio
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -9,16 +9,15 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from vibetest.model.faults import Place
-from vibetest.tui.bench import Bench
-from vibetest.tui.inspecting.recording import names_on
+from vibetest.model.folder import Folder
+from vibetest.tui.messages import Opened
 from vibetest.tui.tasks import reported, task
 from vibetest.tui.widgets.rows import Rows
-from vibetest.tui.writing.desk import Desk
-from vibetest.tui.writing.filing import Filing
-from vibetest.tui.writing.panes import PANES
+from vibetest.tui.writing.pane_tabs import PANES
 from vibetest.tui.writing.sidebar import Sidebar
 
-WATCH_SECONDS = 5.0
+if TYPE_CHECKING:
+    from vibetest.tui.bench import Bench
 
 
 class ScenariosView(Horizontal):
@@ -41,20 +40,27 @@ class ScenariosView(Horizontal):
         ),
     ]
 
-    def __init__(self, bench: Bench, first: str) -> None:
-        super().__init__()
-        self._bench, self._first = bench, first
-        self.sidebar, self.desk = Sidebar(bench), Desk(bench)
-        self._filing = Filing(bench, self.desk)
+    def __init__(self, folder: Folder) -> None:
+        super().__init__(classes="-browsing")
+        self.sidebar = Sidebar(folder)
 
     def compose(self) -> ComposeResult:
-        yield from (self.sidebar, self.desk)
+        yield self.sidebar
 
-    def on_mount(self) -> None:
-        self.sidebar.list_files()
-        self.action_browse()
-        self.call_after_refresh(self._start)
-        self.set_interval(WATCH_SECONDS, self.sidebar.reload)
+    async def furnish(self, bench: "Bench", first: str) -> None:
+        from vibetest.tui.writing.desk import Desk
+        from vibetest.tui.writing.filing import Filing
+
+        self._bench, self.desk = bench, Desk(bench)
+        self._filing = Filing(bench, self.desk)
+        await self.mount(self.desk)
+        await self.sidebar.furnish(bench)
+        with reported(self):
+            if first in bench.items:
+                self.desk.go_to(Place(first))
+            elif item := self.sidebar.rows.current:
+                self.desk.open(item.file)
+        self.learn()
 
     def enter(self) -> None:
         self.action_browse()
@@ -78,21 +84,14 @@ class ScenariosView(Horizontal):
             self.sidebar.reload()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if self.desk in event.widget.ancestors:
+        if self.sidebar not in event.widget.ancestors:
             self.remove_class("-browsing")
-
-    def _start(self) -> None:
-        with reported(self):
-            if self._first in self._bench.items:
-                self.desk.go_to(Place(self._first))
-            elif item := self.sidebar.rows.current:
-                self.desk.open(item.file)
-        self.sidebar.reload()
-        self.learn()
 
     @task
     async def learn(self) -> None:
         """What to complete: the requirements' names, and those on the last run's screens."""
+        from vibetest.tui.inspecting.recording import names_on
+
         rules = await asyncio.to_thread(self._bench.project.requirements)
         self.desk.form.suggest_sources([rule.source for rule in rules])
         for screen in await asyncio.to_thread(self._bench.store.last_screens):
@@ -102,7 +101,7 @@ class ScenariosView(Horizontal):
     def _asked(self, message: Sidebar.Asked) -> None:
         self.action_file(message.what)
 
-    @on(Desk.Opened)
+    @on(Opened)
     def _opened(self) -> None:
         self.sidebar.follow(self.desk.file)
 
