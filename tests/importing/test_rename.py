@@ -1,3 +1,5 @@
+import errno
+import os
 from datetime import date, timedelta
 
 import pytest
@@ -113,3 +115,20 @@ def test_it_takes_one_yes_in_a_terminal(project, monkeypatch, old, terminal, ans
     assert (contents(project) != before) is done
     assert isinstance(result.exception, InvalidInput) is not done
     assert ("  + Tap Sum\n" in result.stdout) is (old == "Total")
+
+
+def test_a_disk_that_fills_on_the_way_changes_nothing(project, monkeypatch):
+    project = suite(project, "setup: |\n  Tap Begin\n")
+    before = contents(project), sorted(project.root.rglob("*"))
+    written = []
+
+    def fsync(descriptor):
+        written.append(descriptor)
+        if len(written) > 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(InvalidInput, match="No space left on device"):
+        Renaming(project, "Begin", "Start").apply(BOB)
+    assert (contents(project), sorted(project.root.rglob("*"))) == before
+    assert sealers(project) == ["Ann", "Ann", None, "Ann"]

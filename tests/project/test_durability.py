@@ -1,11 +1,17 @@
 """Saving under a crash, a full disk and other processes."""
 
+import errno
+import os
 import subprocess
 import sys
+from contextlib import nullcontext
+from itertools import count
+from pathlib import Path
 
 import pytest
 
 from tests.project.support import FILE, make, review, scenario
+from vibetest.model.files import write_whole
 from vibetest.project import Project
 
 SAVE = """
@@ -87,3 +93,43 @@ def test_two_processes_lose_none_of_each_other_s_edits(tmp_path):
     assert sorted(sealed.document.steps.split("\n")[2:]) == [
         f"Tap {who}{n}" for who in "AB" for n in range(10)
     ]
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_whole(pipe, b"results")
+        assert (reader.read(), pipe.is_fifo()) == (b"results", True)
+
+
+def test_a_failed_write_names_the_file_and_leaves_it_as_it_was(tmp_path, monkeypatch):
+    (file := tmp_path / "results.xml").write_text("old")
+    file.chmod(0o640)
+    write_whole(file, b"new")
+
+    def fsync(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(OSError, match=r"No space left on device: .*results\.xml"):
+        write_whole(file, b"newer")
+    assert [(one.read_text(), one.stat().st_mode & 0o777) for one in tmp_path.iterdir()] == [
+        ("new", 0o640)
+    ]
+
+
+@pytest.mark.parametrize(("refusals", "left"), [(2, "new"), (3, "old")])
+def test_a_file_that_windows_holds_open_is_waited_for(tmp_path, monkeypatch, refusals, left):
+    (file := tmp_path / "file").write_text("old")
+    replace, tries = Path.replace, count()
+
+    def held(scratch, path):
+        if next(tries) < refusals:
+            raise PermissionError
+        replace(scratch, path)
+
+    monkeypatch.setattr("vibetest.model.files._RETRIES", 2)
+    monkeypatch.setattr(Path, "replace", held)
+    with pytest.raises(PermissionError) if left == "old" else nullcontext():
+        write_whole(file, b"new")
+    assert [one.read_text() for one in tmp_path.iterdir()] == [left]

@@ -197,3 +197,8 @@ def test_a_project_needs_no_settings(tmp_path):
     put(tmp_path, {FILE: scenario(), "requirements.md": "## R1\n", "loose/a.yaml": HEAD + CHECK})
     assert found(Project.open(tmp_path / FILE)) == []
     assert Project.open(tmp_path / "loose").scenario_files() == [tmp_path / "loose/a.yaml"]
+
+
+@pytest.mark.parametrize(("name", "stem"), [("Aux", "aux-2"), ("COM1", "com1-2"), ("Cons", "cons")])
+def test_a_new_file_has_a_name_that_windows_allows(tmp_path, name, stem):
+    assert make(tmp_path).write(Document(name)).file == f"scenarios/{stem}.yaml"

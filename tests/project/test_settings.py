@@ -89,6 +89,7 @@ def test_each_app_implies_a_device(tmp_path):
         ("hooks: {a: {command: rm -r x}}", "a command is a list"),
         ("hooks: {a: {command: [<program>]}}", "can't be a placeholder"),
         ("hooks: {a: {url: 'http://<host>/x'}}", "may not choose the host"),
+        ("variables: {s: http}\nhooks: {a: {url: '<s>://<host>/x'}}", "may not choose the host"),
         ("hooks: {a: {secret: true}}", "either `command` or `url`"),
         ("gate: {devices: [phone]}", "unknown device"),
         ("gate: {accept: [anything]}", "can't accept"),
@@ -136,3 +137,8 @@ def test_the_manual_s_examples_are_sound():
 def test_forbidden_texts_are_never_run_together(written, texts):
     read = read_settings(f"never:{written}\n".encode())
     assert (None if read.faults else read.settings.never) == texts
+
+
+def test_a_scenario_may_fill_a_hook_s_path(tmp_path):
+    hooks = "variables: {s: http}\nhooks: {a: {url: '<s>://localhost/<who>'}}"
+    assert make(tmp_path, settings=WEB + hooks).library().faults == []

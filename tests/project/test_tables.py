@@ -141,3 +141,34 @@ def test_a_row_that_starts_with_a_hash_is_not_lost_as_a_comment(tmp_path):
 def test_the_shortest_markdown_rule_is_no_example(tmp_path, second, count):
     table = f"| price | profit |\n{second}\n| 1 | 2 |"
     assert len(rows(make(tmp_path, scenario(STEPS, table)))) == count
+
+
+@pytest.mark.parametrize(
+    ("last", "is_total"),
+    [
+        ("Total,300,$30.01,20%", True),
+        ("GRAND TOTAL:,300,$30.00,", True),
+        ("North total,300,$30.00,20%", True),
+        ("Total,,$31.00,", True),
+        ("Average,150,$15.00,15%", True),
+        (",300,$30.00,", True),
+        (",Total,$99.00,5%", True),
+        ("Total,400,$50.00,5%", False),
+        ("Sum,150,$15.00,15%", False),
+        ("Total of nothing,,$0.00,0%", False),
+        ("Both,300,$30.00,30%", False),
+        (",300,$31.00,30%", False),
+    ],
+)
+def test_a_row_of_totals_is_neither_run_nor_dropped(tmp_path, last, is_total):
+    head, body = "deal,price,profit,roi\n", "A,100,$10.00,10%\nB,200,$20.00,20%\n"
+    errors = found(project := with_csv(tmp_path, f"{head}{body}{last}\n"))
+    assert errors == ["deals.csv:4:1 this row holds totals, not an example"] * is_total
+    assert is_total or len(rows(project)) == 3
+    assert len(rows(with_csv(tmp_path, f"{head}{last}\n{body}"))) == 3
+
+
+def test_a_total_that_the_app_shows_is_an_example(tmp_path):
+    bill = {"bill.csv": "line,amount\nGoods,10\nTax,2\nTotal,12\n"}
+    project = make(tmp_path, scenario("<line> should be <amount>", "bill.csv"), files=bill)
+    assert rows(project)[2] == ["Total should be 12"]

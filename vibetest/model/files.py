@@ -2,9 +2,13 @@
 
 import os
 import re
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_RETRIES = 40 if sys.platform == "win32" else 0
 
 
 def is_reserved(stem: str) -> bool:
@@ -38,7 +42,7 @@ def staged(path: Path, data: bytes, *, durable: bool = True) -> Iterator[None]:
         with suppress(FileNotFoundError):
             scratch.chmod(path.stat().st_mode)
         yield
-        scratch.replace(path)
+        _replace(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
 
@@ -49,3 +53,13 @@ def _create(path: Path, data: bytes, durable: bool) -> None:
         if durable:
             file.flush()
             os.fsync(file.fileno())
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    """Windows refuses while anyone has the file open, as a virus scanner briefly does."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(0.05)
+    scratch.replace(path)

@@ -16,7 +16,7 @@ from vibetest.project.expansion import flattened, origins
 from vibetest.project.git import Commit
 from vibetest.project.library import Library
 from vibetest.project.review import Review, reviews
-from vibetest.project.saving import exchange, on_disk
+from vibetest.project.saving import Swap, exchange, on_disk
 from vibetest.project.seals import Covered, Seal, digest, mark
 from vibetest.project.settings_file import load_settings
 from vibetest.project.signing import SIGNERS_FILE
@@ -58,7 +58,7 @@ def excuse(library: Library, losses: Sequence[Loss], reason: str, sealer: Sealer
     seal = Seal.make(Covered(lines), sealer, library.signers, reason=reason)
     old, key = on_disk(library.folder, DROPPED), seal.digest[:12]
     new = splice(DROPPED, old or _HEADING, {key: {"dropped": lines, "seal": seal.fields()}}, [key])
-    exchange(library.folder, DROPPED, old, new)
+    exchange(library.folder, Swap(DROPPED, old, new))
 
 
 def _say_sos(library: Library) -> set[tuple[str, str]]:

@@ -53,5 +53,5 @@ def _command(file: YamlFile, node: Node | None) -> tuple[str, ...]:
 
 
 def host_names(url: str) -> set[str]:
-    """The placeholders that decide where a hook's request goes."""
-    return set(names_in(re.sub(r"^\w+://", "", url).partition("/")[0]))
+    """The placeholders that decide where a hook's request goes: all before its path."""
+    return set(names_in(re.split(r"(?<!/)/(?!/)", url)[0]))

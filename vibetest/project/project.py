@@ -20,11 +20,10 @@ from vibetest.project.library import Library
 from vibetest.project.planning import plans
 from vibetest.project.requirements import Requirement
 from vibetest.project.review import Review, reviews
-from vibetest.project.saving import exchange, free_name, on_disk
-from vibetest.project.sealing import new_seal
+from vibetest.project.saving import Swap, exchange, free_name, on_disk
+from vibetest.project.sealing import new_seal, with_seal
 from vibetest.project.settings_file import load_settings
 from vibetest.project.signing import Signers
-from vibetest.project.splice import splice
 from vibetest.project.state import State
 from vibetest.project.survey import entries, requirements, select
 from vibetest.project.yaml_file import Text
@@ -58,7 +57,7 @@ class Project:
         from vibetest.project.new_settings import settings_text
 
         text = settings_text(settings)
-        exchange(Folder(root.resolve()), SETTINGS, None, text)
+        exchange(Folder(root.resolve()), Swap(SETTINGS, None, text))
         (root / SCENARIOS).mkdir(exist_ok=True)
         return cls.open(root)
 
@@ -176,12 +175,9 @@ class Project:
         review = work if isinstance(work, Review) else self.review(work)
         document = review.document
         seal = new_seal(review, sealer or person(self.root), typed, observed, reason, quarantine)
-        name, data = document.file, review.written.data
-        if seal != review.seal:
-            data = splice(name, data, {"seal": seal.fields()}, document.keys)
-        exchange(self.folder, name, document.original, data)
+        saved = self._write(document, document.file, with_seal(review, seal))
         self.work.remember(review.covered)
-        return Written.read(name, data, document.flow).document
+        return saved
 
     def seal_as_demo(self) -> None:
         """Seal every flow and scenario in the demo's own name."""
@@ -192,19 +188,22 @@ class Project:
 
     def write(self, document: Document) -> Document:
         """Write without sealing, as any editor would."""
-        name, data = document.file or free_name(self.folder, document), document.rendered()
-        exchange(self.folder, name, document.original, data)
+        name = document.file or free_name(self.folder, document)
+        return self._write(document, name, document.rendered())
+
+    def _write(self, document: Document, name: str, data: bytes) -> Document:
+        exchange(self.folder, Swap(name, document.original, data))
         return Written.read(name, data, document.flow).document
 
     def delete(self, file: File) -> bytes:
         """Gives what the file held, for `restore`."""
         name = self.folder.name_of(file)
         data = on_disk(self.folder, name)
-        exchange(self.folder, name, data, None)
+        exchange(self.folder, Swap(name, data, None))
         return data or b""
 
     def restore(self, file: File, data: bytes) -> None:
-        exchange(self.folder, self.folder.name_of(file), None, data)
+        exchange(self.folder, Swap(self.folder.name_of(file), None, data))
 
     def dropped_since(self, ref: str) -> list[str]:
         """What has been dropped or weakened since a commit, with no person's sealed say-so."""

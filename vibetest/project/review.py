@@ -17,6 +17,7 @@ from vibetest.project.expansion import Expansion
 from vibetest.project.library import Library, flow_name_fault
 from vibetest.project.requirements import Requirement
 from vibetest.project.seals import VERSION, Covered, Seal, digest, mark, significant
+from vibetest.project.totals import total_faults
 
 
 class Review:
@@ -104,6 +105,7 @@ class Review:
             *self.expansion.faults,
             *(fault for flow in self.expansion.flows.values() for fault in flow.faults),
             *rules.step_faults(self.expansion.steps, self.library, platforms),
+            *total_faults(self.examples, self.expansion.steps, self.library.settings.locale),
             *rules.answer_faults(self.answers, self.library.settings.locale),
         ]
         for _, steps in self.rows:

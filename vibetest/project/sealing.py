@@ -11,6 +11,7 @@ from vibetest.project.authority import Sealer
 from vibetest.project.document import Document
 from vibetest.project.review import Review
 from vibetest.project.seals import Seal
+from vibetest.project.splice import splice
 from vibetest.project.tables import escaped
 
 LONGEST_QUARANTINE = 90
@@ -36,6 +37,14 @@ def new_seal(
     until = quarantine.isoformat() if quarantine else last.quarantine if review.facts else ""
     reasons = "; ".join(filter(None, (earlier, reason)))
     return Seal.make(review.covered, sealer, review.library.signers, review.marks, reasons, until)
+
+
+def with_seal(review: Review, seal: Seal) -> bytes:
+    """The reviewed file, sealed."""
+    document, data = review.document, review.written.data
+    if seal == review.seal:
+        return data
+    return splice(document.file, data, {"seal": seal.fields()}, document.keys)
 
 
 def _objections(
