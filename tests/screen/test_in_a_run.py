@@ -3,7 +3,7 @@
 import pytest
 
 from tests.run.fakes import App, Phone
-from tests.trees import item, scroller, text
+from tests.trees import button, group, item, scroller, text
 from vibetest.device.protocol import Slide
 
 
@@ -53,3 +53,25 @@ def test_rows_that_differ_cost_no_second_slide(bench):
     app = shelf(["Jam", "Tea", "Oil"], 60)
     assert bench.play(app, 'I should not see "Crack"') == []
     assert sum(isinstance(action, Slide) for action in app.phone.done) == 2
+
+
+class Basket(App):
+    asking, goods = False, ("Milk", "Eggs")
+
+    def draw(self):
+        page = [*map(text, self.goods), button("Delete")]
+        scrim = group(clickable=True, box=(0, 0, 400, 800))
+        card = group(text("Are you sure?"), button("No"), button("Yes"), box=(40, 300, 360, 450))
+        return [*page, scrim, card] if self.asking else page
+
+    def tapped(self, name):
+        self.asking = name == "Delete"
+        self.goods = ("Eggs",) if name == "Yes" else self.goods
+
+
+@pytest.mark.parametrize(
+    ("answer", "failures"),
+    [("", ["BLOCKER_ENCOUNTERED"]), ("Tap No", ["UNEXPECTED_ELEMENT"]), ("Tap Yes", [])],
+)
+def test_a_row_is_not_gone_until_the_question_is_answered(bench, answer, failures):
+    assert bench.play(Basket(), f'Tap Delete\n{answer}\nI should not see "Milk"') == failures

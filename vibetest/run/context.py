@@ -1,6 +1,7 @@
 """What the steps of one session share."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from vibetest.device.protocol import Action, Device
 from vibetest.model.events import Sampled
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.platforms import Platform
-from vibetest.model.screen import Rect
+from vibetest.model.screen import Rect, Screen
 from vibetest.model.settings import Settings
 from vibetest.model.steps import Command
 from vibetest.model.targets import Role
@@ -60,6 +61,8 @@ class Context:
         """The app that steps may touch: the one under test, unless a step has switched."""
         self.typed_on: Snapshot | None = None
         """The tree that consecutive typing steps share."""
+        self.earlier: deque[Screen] = deque(maxlen=5)
+        """The screens from before the last few actions since the launch, newest first."""
         self.toasts: list[Snapshot] = []
         """Trees with a toast on them since the last action."""
         self.sample: Sampled | None = None
@@ -89,6 +92,10 @@ class Context:
         self.typed_on = None
         self.last_action = None
         self.toasts.clear()
+        if before:
+            self.earlier.appendleft(before.screen)
+        else:
+            self.earlier.clear()
         self.watcher.acted(before, expects_effect=expects_effect)
 
     def nudge(self, action: Action) -> None:

@@ -12,7 +12,7 @@ from vibetest.model.steps import PressKey
 from vibetest.model.targets import Role
 from vibetest.run.context import Context
 from vibetest.run.snapshot import Snapshot
-from vibetest.screen import Judgement, has_words, judge
+from vibetest.screen import Judgement, has_words, judge, unless_behind_dialog
 
 
 def probe(run: Context, check: Check, views: Sequence[Snapshot]) -> Judgement:
@@ -20,12 +20,16 @@ def probe(run: Context, check: Check, views: Sequence[Snapshot]) -> Judgement:
         return _in_front(run, check)
     if isinstance(check, Logged):
         return _logged(run, check)
-    judgement = judge(check, [view.screen for view in views], run.settings.locale)
+    if len(views) == 1:
+        judgement = views[0].judge(check, run.settings.locale)
+    else:
+        judgement = judge(check, [view.screen for view in views], run.settings.locale)
     elsewhere = None if isinstance(check, Toast) else run.elsewhere(views[-1])
     if elsewhere is None:
         if isinstance(check, See) and judgement.holds and not check.negated:
             return _beyond_own_typing(run, check, views[-1]) or judgement
-        return judgement
+        screen, locale = views[-1].screen, run.settings.locale
+        return unless_behind_dialog(judgement, check, screen, run.earlier, locale)
     failure = structs.replace(elsewhere, expected=judgement.expected)
     return Judgement(False, judgement.expected, f"{failure.observed} in front", failure=failure)
 
