@@ -4,7 +4,6 @@ from vibetest.model.checks import Expected, Never
 from vibetest.model.failures import Failed, FailureType
 from vibetest.run.context import Context
 from vibetest.run.snapshot import Snapshot
-from vibetest.screen import judge
 
 
 class Lookout:
@@ -19,7 +18,7 @@ class Lookout:
         if self._run.elsewhere(view):
             return
         for check in self.checks:
-            failure = judge(check, [view.screen], self._run.settings.locale).failure
+            failure = view.judge(check, self._run.settings.locale).failure
             if failure and failure.type is FailureType.FORBIDDEN_TEXT:
                 self.checks.remove(check)
                 raise Failed(failure)

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 
 from msgspec import structs
 
+from vibetest.model.checks import Check
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role
-from vibetest.screen import fingerprint, spinners
+from vibetest.screen import Judgement, fingerprint, judge, spinners
 
 _NUMBER = re.compile(r"\d[\d,.]*")
 _facts = attrgetter("role", "text", "label", "checked", "selected", "enabled")
@@ -27,6 +29,18 @@ class Snapshot:
     ended: float
     overtaken: bool = False
     """What was read beside it ended well after it did, so another tree follows at once."""
+
+    def again(self, began: float, ended: float) -> "Snapshot":
+        """A later look that gave the same source, and so shares all that has been worked out."""
+        later = copy(self)
+        later.began, later.ended = began, ended
+        return later
+
+    @cached_property
+    def judge(self) -> Callable[[Check, str], Judgement]:
+        """A check's judgement on this screen alone, in a locale."""
+        screens = [self.screen]
+        return lru_cache(maxsize=128)(lambda check, locale: judge(check, screens, locale))
 
     @cached_property
     def shown(self) -> list[Element]:

@@ -10,7 +10,6 @@ from vibetest.model.placeholders import name_key
 from vibetest.model.targets import Target
 from vibetest.run.context import Context, Done
 from vibetest.run.controls import Ask
-from vibetest.screen import judge
 
 _PAUSE_GAP = 0.5
 _KEEP_ALIVE = 20.0
@@ -37,7 +36,7 @@ def appears(run: Context, target: Target) -> bool:
     give_up = watcher.now() + run.settings.timeout
     check = See(target, on_screen=True)
     for view in watcher.looks():
-        shows = not run.elsewhere(view) and judge(check, [view.screen], run.settings.locale).holds
+        shows = not run.elsewhere(view) and view.judge(check, run.settings.locale).holds
         if shows and watcher.steady and watcher.ready:
             return True
         calm = view.began >= watcher.changed_at + quiet and not view.began_loading(watcher.before)

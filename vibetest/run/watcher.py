@@ -15,6 +15,7 @@ _SHORTEST_GAP = 0.05
 """Between two trees that are to agree: a few frames, so that an animation shows."""
 _IDLE_GAP = 0.1
 _REMEMBERED_SCREENS = 200
+_KEPT_TREES = 8
 _FRESH = 0.25
 """For this long a tree may serve the next step too."""
 _OVERTAKEN = 0.1
@@ -44,6 +45,7 @@ class Watcher:
         """When the last action ended or, after it, things last came or went."""
         self.expects_effect = False
         self._last_seen: Snapshot | None = None
+        self._recent: deque[Snapshot] = deque(maxlen=_KEPT_TREES)
         self._resting: deque[str] = deque(maxlen=_REMEMBERED_SCREENS)
 
     def looks(self, gap: float = 0.0) -> Iterator[Snapshot]:
@@ -119,11 +121,18 @@ class Watcher:
             self._controls.stop_if_cancelled()
             began = self.now()
             try:
-                source = self._device.source()
-                screen = read_screen(source, self._device.info.app)
+                return self._snapshot(self._device.source(), began)
             except Failed as error:
                 if error.failure.type is not FailureType.UNREADABLE_SCREEN or began >= give_up:
                     raise
                 self._controls.sleep(_IDLE_GAP)
-            else:
-                return Snapshot(source, screen, began, self.now())
+
+    def _snapshot(self, source: str, began: float) -> Snapshot:
+        if same := next((one for one in self._recent if one.source == source), None):
+            self._recent.remove(same)
+            snapshot = same.again(began, self.now())
+        else:
+            screen = read_screen(source, self._device.info.app)
+            snapshot = Snapshot(source, screen, began, self.now())
+        self._recent.appendleft(snapshot)
+        return snapshot
