@@ -121,6 +121,19 @@ def test_a_build_that_no_device_can_take_is_refused(bench, name):
         bench.run(bench.phone(app()), app_file=bench.folder / name)
 
 
+@pytest.mark.parametrize("name", ["app.aab", "app.APKS"])
+def test_an_app_bundle_is_refused_before_connecting(bench, name):
+    (bench.folder / name).touch()
+    bench.write(LINES)
+    phone = bench.phone(app())
+    with pytest.raises(InvalidInput, match="bundletool"):
+        bench.run(phone, app_file=bench.folder / name)
+    bench.configure(app=f"file: {name}")
+    with pytest.raises(InvalidInput, match="bundletool"):
+        bench.run(phone)
+    assert not phone.done
+
+
 @pytest.mark.parametrize(("setting", "wipes"), [("", 0), ("allow_reset: true, fresh: clear", 3)])
 def test_each_run_is_launched_once_in_one_session_and_wiped_only_by_choice(bench, setting, wipes):
     bench.configure(app=setting)

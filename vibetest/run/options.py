@@ -8,10 +8,12 @@ from msgspec import Struct
 from vibetest.model.devices import Build
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.plan import Plan
+from vibetest.model.platforms import Platform
 from vibetest.model.settings import DeviceSettings, FreshStart
 from vibetest.project import Project
 
 _SETTINGS = Place("vibetest.yaml")
+_BUILD_FILES = {".apk": Platform.ANDROID} | dict.fromkeys((".ipa", ".app", ".zip"), Platform.IOS)
 
 
 class Options(Struct, frozen=True):
@@ -55,11 +57,11 @@ def device_named(project: Project, name: str | None) -> DeviceSettings:
 def app_file_for(project: Project, device: DeviceSettings, options: Options) -> Path | None:
     """The build to install. `--app` goes to the devices whose platform takes that kind of file."""
     app, given = project.settings.apps[device.platform], options.app_file
-    if given and given.suffix.casefold() not in _BUILD_FILES:
-        advice = f"A build is one of: {', '.join(_BUILD_FILES)}."
-        raise InvalidInput(Fault("this is not an app's build", Place(str(given)), advice))
-    fits = given and _BUILD_FILES[given.suffix.casefold()] == device.platform
+    fits = given and _platform_of(given) is device.platform
     file = given if fits else project.root / app.file if app.file else None
+    if file and _platform_of(file) is not device.platform:
+        message = f"this is not a build for {device.platform}"
+        raise InvalidInput(Fault(message, Place(str(file)), f"Check app.{device.platform}.file."))
     if file and not file.exists():
         raise InvalidInput(
             Fault("there is no such build", Place(str(file)), "Build the app first.")
@@ -70,9 +72,16 @@ def app_file_for(project: Project, device: DeviceSettings, options: Options) -> 
     return file and file.resolve()
 
 
-_BUILD_FILES = {".apk": "android", ".apks": "android", ".aab": "android"} | dict.fromkeys(
-    (".ipa", ".app", ".zip"), "ios"
-)
+def _platform_of(build: Path) -> Platform:
+    suffix = build.suffix.casefold()
+    if suffix in (".aab", ".apks"):
+        message = "a phone takes an APK, not an app bundle or a set of APKs"
+        advice = "Run `bundletool build-apks --mode=universal`, and unzip its universal.apk."
+        raise InvalidInput(Fault(message, Place(str(build)), advice))
+    if suffix not in _BUILD_FILES:
+        advice = f"A build is one of: {', '.join(_BUILD_FILES)}."
+        raise InvalidInput(Fault("this is not an app's build", Place(str(build)), advice))
+    return _BUILD_FILES[suffix]
 
 
 def wanted_build(project: Project, device: DeviceSettings, options: Options) -> Build:

@@ -23,10 +23,7 @@ def read_apk(file: Path) -> Apk:
         with ZipFile(file) as archive, archive.open("AndroidManifest.xml") as manifest:
             return _root(manifest.read(_LONGEST_MANIFEST))
     except (BadZipFile, zlib.error, LookupError, ValueError, struct.error):
-        raise cannot(
-            f"{file} is not an APK. From an app bundle, make one with "
-            "`bundletool build-apks --mode=universal`."
-        ) from None
+        raise cannot(f"{file} is not an APK. Build it again.") from None
 
 
 def _root(xml: bytes) -> Apk:
