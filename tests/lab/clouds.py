@@ -10,6 +10,8 @@ from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.error import HTTPError
 
+from tests.standin.builds import Build
+
 USER, KEY = "tester", "s3cret-key"
 
 
@@ -26,11 +28,12 @@ class Provider:
 
     def __init__(self):
         self.url = ""
-        self.appium = ""
-        self.local_capabilities = {}
+        self.phone = None
         self.builds, self.session, self.asked = {}, {}, {}
         self.uploads = 0
         self.error = ""
+        self.pinned = None
+        """The one phone that was asked for."""
 
     def keep(self, name, data):
         self.builds[name] = data
@@ -45,10 +48,18 @@ class Provider:
             raise Refusal(self.error or f"There is no app {build}")
         self.session = {"name": name, "build": self.builds[build]}
         own = ("appium:app", "appium:deviceName")
+        local = self.phone.entry["capabilities"] | {"udid": self.phone.serial}
         passed_on = {k: v for k, v in asked.items() if k.startswith("appium:") and k not in own}
-        return {"platformName": asked["platformName"]} | passed_on | self.local_capabilities
+        return (
+            {"platformName": asked["platformName"]}
+            | passed_on
+            | {f"appium:{name}": value for name, value in local.items()}
+        )
 
-    def script(self, text):
+    def reinstall(self, build):
+        self.phone.install(Build.read(self.builds[build]))
+
+    def script(self, text, args):
         """The value of one of the provider's own scripts; NotImplemented for any other."""
         return NotImplemented
 
@@ -67,9 +78,11 @@ class BrowserStack(Provider):
         options = asked["bstack:options"]
         if not (options.get("deviceName") or asked.get("appium:deviceName")):
             raise Refusal("deviceName is required")
+        if options.get("dedicatedDevice"):
+            self.pinned = options.get("deviceId")
         return options["sessionName"], asked.get("appium:app")
 
-    def script(self, text):
+    def script(self, text, args):
         if not text.startswith("browserstack_executor: "):
             return NotImplemented
         command = json.loads(text.partition(" ")[2])
@@ -84,18 +97,26 @@ class SauceLabs(Provider):
     name = "saucelabs"
     variables = ("SAUCE_USERNAME", "SAUCE_ACCESS_KEY")
     link = "https://app.saucelabs.com/tests/job1"
-    extra_capabilities = {"testobject_test_report_url": link}  # noqa: RUF012
+
+    @property
+    def extra_capabilities(self):
+        return {"testobject_test_report_url": self.link, "testobject_device": self.pinned or "Any"}
 
     def rest(self, call, body):
-        if call == "POST /v1/storage/upload" and body["name"].endswith(b".apk"):
+        if call == "POST /v1/storage/upload" and body["name"].endswith((b".apk", b".ipa")):
             name = self.keep(f"storage:file-{self.uploads}", body["payload"])
             return {"item": {"id": name.partition(":")[2]}}
         return None
 
     def describe(self, asked):
+        if asked["appium:newCommandTimeout"] > 90:
+            raise Refusal("A real device waits 90 seconds at most")
+        self.pinned = asked.get("appium:deviceName")
         return asked["sauce:options"]["name"], asked.get("appium:app")
 
-    def script(self, text):
+    def script(self, text, args):
+        if text == "mobile: installApp" and args[0].get("appPath") in self.builds:
+            return self.reinstall(args[0]["appPath"])
         if not text.startswith("sauce:job-result="):
             return NotImplemented
         self.session["result"] = text.partition("=")[2]
@@ -114,14 +135,25 @@ class LambdaTest(Provider):
 
     def describe(self, asked):
         options = asked["LT:Options"]
-        if not (options["isRealMobile"] and options["w3c"] and options["platformVersion"]):
-            raise Refusal("This is not a real device's session")
+        if not all(map(options.get, ("w3c", "deviceName", "platformName", "platformVersion"))):
+            raise Refusal("A mandatory capability is missing")
+        if options["appiumVersion"] != ("2.12.1" if options["isRealMobile"] else "2.16.2"):
+            raise Refusal("This Appium version is not supported")
+        if options.get("privateCloud"):
+            self.pinned = options.get("fixedIP")
+        self.accepts_alerts = options.get("autoAcceptAlerts", options["platformName"] == "ios")
         return options["name"], options.get("app")
 
-    def script(self, text):
-        if not text.startswith("lambda-status="):
-            return NotImplemented
-        self.session["result"] = text.partition("=")[2]
+    def script(self, text, args):
+        match text.split("=", 1):
+            case "lambda-status", result:
+                self.session["result"] = result
+            case "lambda-uninstall-app", bundle:
+                self.phone.wipe(bundle, uninstall=True)
+            case "lambda-install-app", build:
+                self.reinstall(build)
+            case _:
+                return NotImplemented
         return None
 
 
@@ -152,6 +184,7 @@ class Kobiton(Provider):
         return None
 
     def describe(self, asked):
+        self.pinned = asked.get("appium:udid")
         on_appium = asked.get("kobiton:runtime") == "appium"
         return asked["kobiton:sessionName"], asked.get("kobiton:app" if on_appium else "appium:app")
 
@@ -210,16 +243,20 @@ class _Handler(BaseHTTPRequestHandler):
             if path.endswith("/execute/sync"):
                 if body["script"] == "mobile: shell":
                     raise Refusal("Potentially insecure feature 'adb_shell' has not been enabled")
-                if (value := provider.script(body["script"])) is not NotImplemented:
+                if (value := provider.script(body["script"], body["args"])) is not NotImplemented:
                     return 200, {"value": value}
+                if body["script"] == "mobile: installApp":
+                    raise Refusal(
+                        "The application at that path does not exist or is not accessible"
+                    )
         except Refusal as refusal:
             return 500, {"value": {"error": "unknown error", "message": str(refusal)}}
         return self.relay(provider, path, body)
 
     def relay(self, provider, path, body):
         data = None if body is None else json.dumps(body).encode()
-        headers = {"Content-Type": "application/json"}
-        request = urllib.request.Request(provider.appium + path, data, headers, method=self.command)
+        url, headers = provider.phone.server_url + path, {"Content-Type": "application/json"}
+        request = urllib.request.Request(url, data, headers, method=self.command)
         try:
             response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
         except HTTPError as error:

@@ -1,5 +1,6 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
@@ -15,7 +16,8 @@ from vibetest.model.platforms import Platform
 from vibetest.model.settings import AppSettings, DeviceSettings, Settings
 from vibetest.project import settings_file
 
-SETTINGS = Settings({Platform.ANDROID: AppSettings(DealAnalyzer.id)})
+APP = AppSettings(DealAnalyzer.id, allow_reset=True)
+SETTINGS = Settings({Platform.ANDROID: APP, Platform.IOS: APP})
 only = lambda *kinds: pytest.mark.parametrize("provider", kinds, indirect=True)  # noqa: E731
 
 
@@ -32,9 +34,9 @@ def apk(tmp_path):
     return Build(DealAnalyzer).write(tmp_path / "deals.apk")
 
 
-def on(provider, **more):
+def on(provider, platform=Platform.ANDROID, **more):
     hub = f"{provider.url}/wd/hub"
-    return DeviceSettings("cloud", Platform.ANDROID, server=hub, provider=provider.name, **more)
+    return DeviceSettings("cloud", platform, server=hub, provider=provider.name, **more)
 
 
 def refusal(device, state, file, **more):
@@ -46,13 +48,17 @@ def refusal(device, state, file, **more):
 
 @pytest.mark.appium
 def test_upload_name_link_and_result(provider, rig, apk, tmp_path):
-    phone = rig.android(Build(DealAnalyzer))
-    local = phone.entry["capabilities"] | {"udid": phone.serial}
-    provider.appium = phone.server_url
-    provider.local_capabilities = {f"appium:{name}": value for name, value in local.items()}
+    phone = provider.phone = rig.android(Build(DealAnalyzer))
+    serial = "Pixel_8_real" if provider.name == "saucelabs" else phone.serial
     passed = provider.name in ("kobiton", "saucelabs")
-    with connect(SETTINGS, on(provider), tmp_path, name="nightly", app_file=apk) as device:
+    wanted = on(provider, serial=serial)
+    with connect(SETTINGS, wanted, tmp_path, name="nightly", app_file=apk) as device:
+        assert (provider.pinned, device.info.serial) == (serial, serial)
+        phone.apps[APP.id].data["kept"] = 3
         device.install(apk)
+        assert phone.apps[APP.id].data
+        device.install(apk, afresh=True)
+        assert not phone.apps[APP.id].data
         device.do(steps.Launch())
         assert "Short deal" in device.source()
         assert provider.link in device.info.link
@@ -60,6 +66,57 @@ def test_upload_name_link_and_result(provider, rig, apk, tmp_path):
         device.close(passed, "" if passed else "Profit was $45,389")
     result = "passed" if passed else "failed"
     assert provider.session == {"name": "nightly", "build": apk.read_bytes(), "result": result}
+
+
+@pytest.mark.appium
+@only(clouds.Kobiton)
+@pytest.mark.parametrize("name", ["deals.apk", "deals.ipa"])
+def test_a_phone_that_kept_an_older_build_is_caught(provider, rig, tmp_path, name):
+    phone = provider.phone = (rig.android if "apk" in name else rig.iphone)(Build(DealAnalyzer, 47))
+    file = Build(DealAnalyzer).write(tmp_path / name)
+    with (
+        connect(
+            SETTINGS, on(provider, Platform(phone.platform)), tmp_path, app_file=file
+        ) as device,
+        pytest.raises(Failed, match=r"48.*and the phone has .*47"),
+    ):
+        device.install(file)
+
+
+@pytest.mark.appium
+@only(clouds.BrowserStack, clouds.LambdaTest, clouds.SauceLabs)
+def test_an_iphone_is_reset_by_the_providers_own_install_or_left_alone(provider, rig, tmp_path):
+    phone = provider.phone = rig.iphone(Build(DealAnalyzer))
+    ipa = Build(DealAnalyzer).write(tmp_path / "deals.ipa")
+    can = provider.name != "browserstack"
+    with connect(SETTINGS, on(provider, Platform.IOS), tmp_path, app_file=ipa) as device:
+        phone.apps[APP.id].data["kept"] = 3
+        device.install(ipa)
+        assert phone.apps[APP.id].data
+        with nullcontext() if can else pytest.raises(Failed, match="can't install its build again"):
+            device.do(steps.ResetData())
+    assert phone.apps[APP.id].data == ({} if can else {"kept": 3})
+
+
+@only(clouds.LambdaTest)
+@pytest.mark.parametrize("real", [True, False])
+def test_lambdatest_leaves_dialogs_to_the_steps_and_has_the_appium(provider, tmp_path, real):
+    given = {"LT:Options": {"app": "lt://GONE", "isRealMobile": real}}
+    failure = refusal(on(provider, Platform.IOS, capabilities=given), tmp_path, None)
+    assert "There is no app lt://GONE" in failure.message
+    assert not provider.accepts_alerts
+
+
+@pytest.mark.parametrize(
+    ("platform", "key"),
+    [(Platform.ANDROID, "appium:appPackage"), (Platform.IOS, "appium:bundleId")],
+)
+@only(clouds.BrowserStack)
+def test_a_private_phones_own_copy_is_named_only_without_a_build(provider, apk, platform, key):
+    provider.error = "DC-500"
+    for file, named in ((None, APP.id), (apk, None)):
+        refusal(on(provider, platform, serial="S1"), apk.parent, file)
+        assert provider.asked.get(key) == named
 
 
 def test_a_build_is_uploaded_once_and_a_changed_one_again(provider, apk, tmp_path):
@@ -117,6 +174,7 @@ def test_missing_and_wrong_credentials_name_the_variables(provider, apk, tmp_pat
 @only(clouds.SauceLabs)
 def test_with_no_build_it_says_how_to_give_one(provider, tmp_path):
     assert "--app FILE" in refusal(on(provider), tmp_path, None).message
+    assert "Zip it" in refusal(on(provider), tmp_path, tmp_path).message
 
 
 @only(clouds.Kobiton)

@@ -1,7 +1,7 @@
 """The phones' `Device`, through real Appium and its real drivers."""
 
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
@@ -10,6 +10,7 @@ from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
 from tests.standin.playground import Playground
 from tests.standin.rig import Rig
+from tests.standin.toolkit import View, button
 from vibetest.device.phone import Endpoint, open_phone
 from vibetest.device.protocol import Choose, EnterText, PasteText, StaleElement
 from vibetest.model import steps
@@ -327,6 +328,33 @@ class TestAndroid:
         with opened(phone, AppSettings(APP, fresh=FreshStart.REINSTALL)) as device:
             device.install(build_file(tmp_path, phone, 2), afresh=True)
         assert (phone.apps[APP].build.number, phone.apps[APP].data) == (2, {})
+
+    @pytest.mark.parametrize(
+        ("ids", "accepted", "dismissed"),
+        [
+            ("button2 button3 button1", "button1", "button2"),
+            ("button2 button3", None, "button2"),
+            ("button3 button1", "button1", None),
+            ("button1", "button1", "button1"),
+            (
+                "permission_allow_selected_button permission_allow_all_button "
+                "permission_deny_button",
+                "permission_allow_all_button",
+                "permission_deny_button",
+            ),
+        ],
+    )
+    def test_a_dialog_is_answered_by_what_its_buttons_mean(self, bare, ids, accepted, dismissed):
+        phone, device = bare
+        phone.launch(APP)
+        for accept, meant in ((True, accepted), (False, dismissed)):
+            buttons = [button(one, lambda: None, f"android:id/{one}") for one in ids.split()]
+            phone.system_dialog = View("dialog", "Delete it?", children=buttons)
+            phone.taps.clear()
+            with nullcontext() if meant else failing("AMBIGUOUS_TARGET"):
+                device.do(steps.AnswerDialog(accept))
+            phone.system_dialog = None
+            assert [tap.rpartition("/")[2] for tap in phone.taps] == ([meant] if meant else [])
 
     def test_video(self, bare):
         _, device = bare

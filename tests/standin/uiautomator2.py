@@ -164,14 +164,6 @@ class UiAutomator2(Agent):
     def set_clipboard(self, body):
         self.phone.clipboard = b64decode(body["content"]).decode()
 
-    @route("POST", "/alert/(accept|dismiss)", "tap")
-    def alert(self, _, action):
-        wanted = ("allow", "button1") if action == "accept" else ("deny", "button2")
-        for view in self._tree()[1].values():
-            if view.kind == "button" and any(word in view.id for word in wanted):
-                return self.phone.tap(view.shown.centre)
-        raise WebError("no such alert", "No alert is present on the screen")
-
 
 def _rect(view):
     box = view.shown

@@ -11,8 +11,9 @@ from urllib.parse import urlsplit
 import httpx2
 
 from vibetest.device.addresses import is_loopback
-from vibetest.device.phone import Script
+from vibetest.device.phone import SERIAL_KEYS, Script
 from vibetest.model.failures import Failed, FailureType
+from vibetest.model.platforms import Platform
 from vibetest.model.settings import DeviceSettings
 from vibetest.model.text import MASK
 
@@ -29,6 +30,7 @@ class Cloud(ABC):
     default_hub: ClassVar[str]
     options_key: ClassVar[str] = ""
     """The capability that groups the provider's own options, where it has one."""
+    serial_keys: ClassVar[tuple[str, ...]] = SERIAL_KEYS
 
     def __init__(self, device: DeviceSettings, cancelled: Callable[[], bool]) -> None:
         self.device = device
@@ -65,6 +67,14 @@ class Cloud(ABC):
     @abstractmethod
     def report(self, script: Script, passed: bool, reason: str) -> None: ...
 
+    def reinstall(self, bundle: str, build: str, script: Script) -> None:
+        """Put the uploaded build in the place of an iOS app, losing its data."""
+        message = (
+            f"{self.title} can't install its build again during a session, which is the only way "
+            "to wipe an iPhone app's data. Have the app reset itself, as by a launch argument."
+        )
+        raise Failed.of(FailureType.INVALID_STEP, message)
+
     def installing(self, build: str) -> dict[str, Any]:
         """Capabilities that have an uploaded build installed."""
         return {"appium:app": build}
@@ -87,11 +97,12 @@ class Cloud(ABC):
         found = (v for group in groups for k, v in group.items() if k.rpartition(":")[2] == name)
         return next(found, None)
 
-    def any_phone(self, android: str, ios: str) -> dict[str, str]:
-        """A pattern for `deviceName`, unless the settings choose the phone."""
-        if self.device.serial or self.given("deviceName"):
+    def model(self, android: str, ios: str, every: str = ".*") -> dict[str, str]:
+        """A pattern for `deviceName`, which is required even beside a serial."""
+        if self.given("deviceName"):
             return {}
-        return {"deviceName": android if self.device.platform == "android" else ios}
+        usual = android if self.device.platform is Platform.ANDROID else ios
+        return {"deviceName": every if self.device.serial else usual}
 
     def call(self, method: str, url: str, **request: Any) -> Any:
         """A REST call that returns its JSON. Credentials go only with a path under `api`."""

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from vibetest.device.clouds.cloud import Cloud
-from vibetest.device.phone import Script
+from vibetest.device.phone import SERIAL_KEYS, Script
+from vibetest.model.platforms import Platform
 
 _APPIUM_VERSION = "2.12.1"
 """For providers whose own default is too old to have the `mobile:` methods that we call."""
@@ -32,17 +33,18 @@ class BrowserStack(Cloud):
     def defaults(self, name: str, project: str) -> dict[str, Any]:
         options = {"projectName": project, "buildName": "vibetest", "sessionName": name}
         options["appiumVersion"] = _APPIUM_VERSION
-        phone = {"deviceId": self.device.serial} if self.device.serial else {}
-        return {self.options_key: options | phone | self.any_phone("Google Pixel.*", "iPhone.*")}
+        options |= self.model("Google Pixel.*", "iPhone.*")
+        private = {"deviceId": self.device.serial, "dedicatedDevice": True}
+        return {self.options_key: options | (private if self.device.serial else {})}
 
     def link(self, script: Script, session: str, granted: Mapping[str, Any]) -> str:
         details = script(self._executor(action="getSessionDetails"))
         try:
             details = json.loads(details) if isinstance(details, str) else details
-        except ValueError:
+            # `public_url` holds a token, which must not reach a report.
+            return str(details["browser_url"] or "")
+        except (ValueError, TypeError, KeyError):
             return ""
-        # `public_url` holds a token, which must not reach a report.
-        return self.field(details, "browser_url")
 
     def report(self, script: Script, passed: bool, reason: str) -> None:
         result = {"status": _status(passed), "reason": reason[:255]}
@@ -58,6 +60,9 @@ class SauceLabs(Cloud):
     variables = ("SAUCE_USERNAME", "SAUCE_ACCESS_KEY")
     default_hub = "https://ondemand.us-west-1.saucelabs.com/wd/hub"
     options_key = "sauce:options"
+    # It knows a phone by an id of its own, while adb's serial there is an address.
+    serial_keys = ("testobject_device", *SERIAL_KEYS)
+    _LONGEST_IDLE = 90
 
     def own_api(self, hub_origin: str) -> str:
         return hub_origin.replace("//ondemand.", "//api.")
@@ -67,9 +72,17 @@ class SauceLabs(Cloud):
         return f"storage:{self.field(answer, 'item', 'id')}"
 
     def defaults(self, name: str, project: str) -> dict[str, Any]:
-        options = {"name": name, "build": project, "appiumVersion": "latest"}
-        phone = {"appium:deviceName": self.device.serial} if self.device.serial else {}
-        return {self.options_key: options} | phone
+        options: dict[str, Any] = {"name": name, "build": project, "appiumVersion": "latest"}
+        wanted = {self.options_key: options, "appium:newCommandTimeout": self._LONGEST_IDLE}
+        if self.device.serial:
+            wanted["appium:deviceName"] = self.device.serial
+        elif not (self.given("deviceName") or self.given("tabletOnly")):
+            options["phoneOnly"] = True
+        return wanted
+
+    def reinstall(self, bundle: str, build: str, script: Script) -> None:
+        script("mobile: removeApp", {"bundleId": bundle})
+        script("mobile: installApp", {"appPath": build})
 
     def link(self, script: Script, session: str, granted: Mapping[str, Any]) -> str:
         """A real phone's job has an id of its own; an emulator's is the session's."""
@@ -85,22 +98,41 @@ class LambdaTest(Cloud):
     variables = ("LT_USERNAME", "LT_ACCESS_KEY")
     default_hub = "https://mobile-hub.lambdatest.com/wd/hub"
     options_key = "LT:Options"
+    _VIRTUAL_APPIUM_VERSION = "2.16.2"
 
     def own_api(self, hub_origin: str) -> str:
         return "https://manual-api.lambdatest.com"
 
     def upload(self, file: Path) -> str:
-        kind = "virtualDevice" if self.given("isRealMobile") is False else "realDevice"
+        kind = "virtualDevice" if self._is_virtual else "realDevice"
         answer = self.post_file(f"/app/upload/{kind}", "appFile", file, name=file.stem)
         return self.field(answer, "app_url")
 
     def defaults(self, name: str, project: str) -> dict[str, Any]:
-        options = {"name": name, "build": project, "platformName": self.device.platform.value}
-        options |= self.any_phone("Pixel.*", "iPhone.*") | {"appiumVersion": _APPIUM_VERSION}
-        options |= {} if self.given("platformVersion") else {"platformVersion": ".*"}
-        options |= {"udid": self.device.serial} if self.device.serial else {}
-        switches = dict.fromkeys(("w3c", "isRealMobile", "video", "devicelog"), True)
-        return {self.options_key: options | switches}
+        options: dict[str, Any] = {
+            "name": name,
+            "build": project,
+            "platformName": self.device.platform.value,
+            "appiumVersion": self._VIRTUAL_APPIUM_VERSION if self._is_virtual else _APPIUM_VERSION,
+            **dict.fromkeys(("w3c", "isRealMobile", "video", "devicelog"), True),
+            **self.model("Pixel.*", "iPhone.*"),
+        }
+        if not self.given("platformVersion"):
+            options["platformVersion"] = ".*"
+        if self.device.serial:
+            options |= {"fixedIP": self.device.serial, "privateCloud": True}
+        if self.device.platform is Platform.IOS:
+            # Left to itself it accepts every dialog, before a step or a check has seen it.
+            options["autoAcceptAlerts"] = bool(self.given("autoAcceptAlerts"))
+        return {self.options_key: options}
+
+    @property
+    def _is_virtual(self) -> bool:
+        return self.given("isRealMobile") is False
+
+    def reinstall(self, bundle: str, build: str, script: Script) -> None:
+        script(f"lambda-uninstall-app={bundle}")
+        script(f"lambda-install-app={build}")
 
     def installing(self, build: str) -> dict[str, Any]:
         return {self.options_key: {"app": build}}
@@ -148,7 +180,8 @@ class Kobiton(Cloud):
             wanted |= {"kobiton:includeSystemWindows": True, "kobiton:includeVisible": True}
         else:
             wanted["kobiton:runtime"] = "appium"
-        phone = {"udid": self.device.serial} if self.device.serial else self.any_phone("*", "*")
+        phone = self.model("*", "*", "*")
+        phone |= {"udid": self.device.serial} if self.device.serial else {}
         return wanted | {f"appium:{key}": value for key, value in phone.items()}
 
     def installing(self, build: str) -> dict[str, Any]:

@@ -19,6 +19,8 @@ _KEPT_SECONDS = 24 * 3600
 @contextmanager
 def uploaded(cloud: Cloud, file: Path, state: Path, notify: Callable[[str], None]) -> Iterator[str]:
     """Yields the provider's name for the build, and forgets it if the session then fails."""
+    if file.is_dir():
+        raise cloud.failed(f"takes a file, and {file} is a folder. Zip it, and name the .zip.")
     try:
         with file.open("rb") as content:
             digest = hashlib.file_digest(content, "sha256")

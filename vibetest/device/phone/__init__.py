@@ -1,10 +1,10 @@
 """Android phones and iPhones, through Appium's UiAutomator2 and XCUITest drivers."""
 
-from vibetest.device.phone.endpoint import Endpoint, Script
+from vibetest.device.phone.endpoint import SERIAL_KEYS, Endpoint, Script, Upload
 from vibetest.device.protocol import Device
 from vibetest.model.settings import AppSettings, DeviceSettings
 
-__all__ = ["Endpoint", "Script", "open_phone"]
+__all__ = ["SERIAL_KEYS", "Endpoint", "Script", "Upload", "open_phone"]
 
 
 def open_phone(device: DeviceSettings, app: AppSettings, endpoint: Endpoint) -> Device:

@@ -47,7 +47,7 @@ class Android(Phone):
         self._log = Logcat(driver, app.id, self._device_time())
         self._typed_into: Live | None = None
         self._measures = ["memoryinfo", "cpuinfo"]
-        serial = str(granted.get("deviceUDID") or granted.get("udid") or device.serial)
+        serial = driver.endpoint.serial_in(granted) or device.serial
         model = " ".join(granted.get(part) or "" for part in ("deviceManufacturer", "deviceModel"))
         if self._shell.virtual or _EMULATORS.search(f"{serial} {model}"):
             hardware = Hardware.EMULATOR
@@ -181,7 +181,7 @@ class Android(Phone):
             case steps.HideKeyboard():
                 self._driver.mobile("hideKeyboard")
             case steps.AnswerDialog(accept):
-                self._driver.mobile("acceptAlert" if accept else "dismissAlert")
+                android_controls.answer_dialog(self._driver, accept)
             case steps.Network(on):
                 android_settings.network(self._driver, self._remember, self.info.serial, on)
             case steps.DarkMode(on):

@@ -1,4 +1,4 @@
-"""Setting Android's sliders, wheels and date pickers."""
+"""Working Android's own controls: sliders, wheels, date pickers and dialogs."""
 
 import math
 import re
@@ -9,6 +9,7 @@ from vibetest.device.phone.failures import cannot, not_accepted
 from vibetest.device.phone.gestures import fingers
 from vibetest.device.phone.values import MONTHS, date_wheels, iso_date, shows, slider_value
 from vibetest.device.protocol import Touch
+from vibetest.model.failures import Failed, FailureType
 from vibetest.model.screen import Element, Point
 from vibetest.model.targets import Role
 
@@ -18,6 +19,26 @@ _MOST_TURNS = 500
 _MOST_MONTHS = 1500
 _DAY = re.compile(rf"\d+ ({'|'.join(MONTHS)}) (\d{{4}})")
 _DAYS = "//*[@resource-id='android:id/month_view']/*"
+_DIALOG_BUTTONS = (
+    "//*[starts-with(@resource-id, 'android:id/button') and string-length(@resource-id) = 18"
+    " or contains(@resource-id, ':id/permission_') and contains(@resource-id, '_button')]"
+)
+"""An alert's are `button1`, the positive one, `button2`, the negative, and a neutral `button3`."""
+_AGREES = (
+    "permission_allow_foreground_only_button",
+    "permission_allow_all_button",
+    "permission_allow_button",
+    "permission_allow_always_button",
+    "permission_allow_one_time_button",
+    "button1",
+)
+_REFUSES = (
+    "permission_deny_button",
+    "permission_deny_and_dont_ask_again_button",
+    "permission_no_upgrade_button",
+    "permission_no_upgrade_one_time_button",
+    "button2",
+)
 
 
 def choose(driver: Driver, live: Live, control: Element, value: str) -> None:
@@ -97,3 +118,14 @@ def _month_shown(driver: Driver) -> int:
         if shown := _DAY.match(driver.wire.get(f"{cell.path}/attribute/content-desc") or ""):
             return int(shown[2]) * 12 + MONTHS.index(shown[1])
     raise cannot("The date picker shows neither wheels nor an English calendar. Tap the day.")
+
+
+def answer_dialog(driver: Driver, accept: bool) -> None:
+    """By id. The server's own accept takes the first button there is, even if that is Cancel."""
+    found = driver.find("xpath", _DIALOG_BUTTONS)
+    buttons = {str(one.name).rpartition("/")[2]: one for one in found}
+    fitting = [buttons[name] for name in (_AGREES if accept else _REFUSES) if name in buttons]
+    if not (fitting or len(found) == 1):
+        message = "It isn't clear which of the dialog's buttons is meant. Tap it by name."
+        raise Failed.of(FailureType.AMBIGUOUS_TARGET, message)
+    driver.click((fitting or found)[0])

@@ -9,7 +9,7 @@ from pathlib import Path
 from vibetest.device.phone.android_shell import Shell
 from vibetest.device.phone.apk import Apk, read_apk
 from vibetest.device.phone.driver import Driver
-from vibetest.device.phone.failures import cannot, not_taken
+from vibetest.device.phone.failures import UNSEEN_FILE, cannot, not_taken
 from vibetest.device.phone.phone import LONG_SECONDS
 from vibetest.device.wire import Refused
 
@@ -21,28 +21,34 @@ def install_apk(driver: Driver, shell: Shell, package: str, file: Path, afresh: 
     apk = read_apk(file)
     if apk.package != package:
         raise cannot(f"{file.name} holds {apk.package}, but the app under test is {package}.")
-    uploaded = driver.endpoint.uploaded(file)
-    digest = None
-    # A provider may sign the build anew, which changes its digest.
-    if uploaded is None:
-        with file.open("rb") as content:
-            digest = file_digest(content, "sha256").hexdigest()
+    if driver.endpoint.upload_of(file):
+        # Not every provider can install its build again, and clearing it leaves the same state.
+        if afresh:
+            driver.mobile("clearApp", appId=package)
+        # A provider may sign the build anew, which changes its digest.
+        _verify_version(driver, file, apk)
+        return
+    with file.open("rb") as content:
+        digest = file_digest(content, "sha256").hexdigest()
     if afresh:
         driver.mobile("removeApp", appId=package)
-    elif (
-        (version_code(driver, package) == apk.version_code)
-        if uploaded
-        else shell.digest() == digest
-    ):
+    elif shell.digest() == digest:
         return
-    if rejection := _REJECTED.search(_send(driver, shell, file, uploaded)):
+    _refuse_if_rejected(file, _send(driver, shell, file))
+    if not (there := shell.digest()):
+        _verify_version(driver, file, apk)
+    elif there != digest:
+        raise not_taken(file, "the phone reported success, yet still has another build.")
+
+
+def _refuse_if_rejected(file: Path, said: str) -> None:
+    if rejection := _REJECTED.search(said):
         way_out = (
             " The phone has a newer or differently signed build. Uninstall that yourself, which "
             "loses its data, or set `fresh: reinstall`."
         )
         advice = way_out if rejection[0] in _ONLY_BY_UNINSTALLING else ""
         raise not_taken(file, f"Android said {rejection[0]}.{advice}")
-    _verify(driver, shell, file, apk, digest)
 
 
 def version_code(driver: Driver, package: str) -> int | None:
@@ -50,19 +56,19 @@ def version_code(driver: Driver, package: str) -> int | None:
     return code
 
 
-def _send(driver: Driver, shell: Shell, file: Path, uploaded: str | None) -> str:
+def _send(driver: Driver, shell: Shell, file: Path) -> str:
     """What the package manager had to say, if anything."""
     try:
         driver.mobile(
             "installApp",
             within=LONG_SECONDS + 10,
-            appPath=uploaded or str(file.resolve()),
+            appPath=str(file.resolve()),
             replace=True,
             allowTestPackages=True,
             timeout=LONG_SECONDS * 1000,
         )
     except Refused as error:
-        if "does not exist or is not accessible" in error.detail:
+        if UNSEEN_FILE.search(error.detail):
             return _push(driver, shell, file)
         if not _REJECTED.search(error.detail):
             raise
@@ -81,11 +87,8 @@ def _push(driver: Driver, shell: Shell, file: Path) -> str:
     return shell.run(f"pm install -r -t {copy} 2>&1; rm {copy}", LONG_SECONDS) or ""
 
 
-def _verify(driver: Driver, shell: Shell, file: Path, apk: Apk, digest: str | None) -> None:
-    if digest and (there := shell.digest()):
-        if there != digest:
-            raise not_taken(file, "the phone reported success, yet still has another build.")
-    elif (code := version_code(driver, apk.package)) is None:
+def _verify_version(driver: Driver, file: Path, apk: Apk) -> None:
+    if (code := version_code(driver, apk.package)) is None:
         if not driver.mobile("isAppInstalled", appId=apk.package):
             raise not_taken(file, "the phone reported success, yet does not have the app.")
     elif code != apk.version_code:

@@ -2,12 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from msgspec import Struct
 
-Script = Callable[[str], Any]
-"""Runs one script, such as `sauce:job-result=passed`, in the session and returns its value."""
+SERIAL_KEYS = ("deviceUDID", "udid")
+
+
+class Script(Protocol):
+    def __call__(self, script: str, /, *args: Any) -> Any:
+        """Run one script, such as `sauce:job-result=passed`, in the session."""
+
+
+class Upload(Struct, frozen=True):
+    """A build that the provider installs as the session starts. Its server can't see our file."""
+
+    file: Path
+    reinstall: Callable[[Script], None]
+    """Removes the iOS app and installs this build again."""
 
 
 class Endpoint(Struct, frozen=True):
@@ -22,13 +34,14 @@ class Endpoint(Struct, frozen=True):
     """Tells the provider the result and its reason, just before the session ends."""
     link: Callable[[Script, str, Mapping[str, Any]], str] | None = None
     """The provider's page, from the session's id and the capabilities that it was given."""
-    installed: Path | None = None
-    """The build that the provider installs as the session starts."""
+    upload: Upload | None = None
+    serial_keys: tuple[str, ...] = SERIAL_KEYS
+    """The first of these among the session's capabilities says which phone was given."""
     cancelled: Callable[[], bool] = lambda: False
     """Asked while the session starts, which can take minutes."""
 
-    def uploaded(self, file: Path) -> str | None:
-        """The provider's own name for the file, if it is the one that was uploaded."""
-        same = self.installed is not None and self.installed.resolve() == file.resolve()
-        names = (value for name, value in self.capabilities.items() if name.endswith(":app"))
-        return next(names, None) if same else None
+    def upload_of(self, file: Path) -> Upload | None:
+        return self.upload if self.upload and self.upload.file.resolve() == file.resolve() else None
+
+    def serial_in(self, granted: Mapping[str, Any]) -> str:
+        return str(next(filter(None, map(granted.get, self.serial_keys)), ""))

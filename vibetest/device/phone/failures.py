@@ -1,8 +1,12 @@
 """The ways a phone says no."""
 
+import re
 from pathlib import Path
 
 from vibetest.model.failures import Failed, FailureType
+
+UNSEEN_FILE = re.compile(r"application at .* does not exist or is not accessible")
+"""What both drivers say of a build that is on another computer."""
 
 
 def cannot(message: str) -> Failed:

@@ -57,7 +57,7 @@ class IPhone(Phone):
         super().__init__(driver, device, app)
         self._log = Syslog(driver, app.id)
         self._pid_known = True
-        self._build: Path | None = driver.endpoint.installed
+        self._build = driver.endpoint.upload.file if driver.endpoint.upload else None
         agent = granted.get("updatedWDABundleId", "com.facebook.WebDriverAgentRunner")
         self._agent = f"{agent}{granted.get('updatedWDABundleIdSuffix', '.xctrunner')}"
         facts = driver.ask("deviceInfo") or {}
@@ -66,7 +66,7 @@ class IPhone(Phone):
             device.name,
             device.platform,
             kinds[facts.get("isSimulator")],
-            str(granted.get("udid") or device.serial),
+            driver.endpoint.serial_in(granted) or device.serial,
             facts.get("lockdownInfo", {}).get("ProductType") or facts.get("model", ""),
             str(granted.get("platformVersion", "")),
             app=app.id,

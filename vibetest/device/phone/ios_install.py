@@ -3,13 +3,14 @@
 import plistlib
 import re
 import zlib
+from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
 from vibetest.device.phone.driver import Driver
-from vibetest.device.phone.failures import cannot, not_taken
+from vibetest.device.phone.failures import UNSEEN_FILE, cannot, not_taken
 from vibetest.device.phone.phone import LONG_SECONDS
 from vibetest.device.wire import Refused
 from vibetest.model.devices import InstalledApp
@@ -33,35 +34,36 @@ def install_app(driver: Driver, bundle: str, file: Path, afresh: bool) -> None:
     info = _info(file)
     if (holds := info.get("CFBundleIdentifier")) != bundle:
         raise cannot(f"{file.name} holds {holds}, but the app under test is {bundle}.")
-    uploaded = driver.endpoint.uploaded(file)
-    left = afresh and not driver.mobile("removeApp", bundleId=bundle)
-    if left and driver.ask("isAppInstalled", bundleId=bundle):
+    if not (upload := driver.endpoint.upload_of(file)):
+        if afresh:
+            _remove(driver, bundle, file)
+        _send(driver, file)
+    elif afresh:
+        upload.reinstall(partial(driver.wire.script, seconds=LONG_SECONDS))
+    there = installed_app(driver, bundle)
+    if there.installed is False:
+        raise not_taken(file, "the phone reported success, yet does not have the app.")
+    if there.version not in (None, _version(info)):
+        raise not_taken(file, f"it is version {_version(info)}, and the phone has {there.version}.")
+
+
+def _remove(driver: Driver, bundle: str, file: Path) -> None:
+    removed = driver.mobile("removeApp", bundleId=bundle)
+    if not removed and driver.ask("isAppInstalled", bundleId=bundle):
         raise not_taken(file, "the app that is there could not be removed.")
-    if afresh or uploaded is None or _amiss(installed_app(driver, bundle), info):
-        _send(driver, file, uploaded)
-        if why := _amiss(installed_app(driver, bundle), info):
-            raise not_taken(file, why)
 
 
-def _send(driver: Driver, file: Path, uploaded: str | None) -> None:
-    app, milliseconds = uploaded or str(file.resolve()), LONG_SECONDS * 1000
+def _send(driver: Driver, file: Path) -> None:
+    app, milliseconds = str(file.resolve()), LONG_SECONDS * 1000
     try:
         driver.mobile("installApp", within=LONG_SECONDS + 10, app=app, timeoutMs=milliseconds)
     except Refused as error:
-        if "does not exist or is not accessible" in error.detail:
+        if UNSEEN_FILE.search(error.detail):
             why = "the server can't see that file. Put it at the same path there."
             raise not_taken(file, why) from None
         if "Cannot install" in error.detail:
             raise not_taken(file, f"{error.detail} Check how it is signed.") from None
         raise
-
-
-def _amiss(there: InstalledApp, info: dict[str, Any]) -> str:
-    if there.installed is False:
-        return "the phone reported success, yet does not have the app."
-    if there.version not in (None, _version(info)):
-        return f"it is version {_version(info)}, and the phone has {there.version}."
-    return ""
 
 
 def _version(info: dict[str, Any]) -> str | None:
