@@ -68,6 +68,7 @@ def test_serials_become_distinct_file_names_inside_the_folder():
     names = [file_name(serial) for serial in serials]
     assert len({name.casefold() for name in names}) == len(serials)
     assert not any(set(name) & set("/\\:.") or len(name) > 60 for name in names)
+    assert (file_name("pixel"), file_name("aux") != "aux") == ("pixel", True)
 
 
 def key(platform=Platform.ANDROID, **settings):

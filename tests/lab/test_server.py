@@ -114,4 +114,4 @@ def test_the_log_masks_secrets_and_keeps_nothing_once_the_session_is_open(tmp_pa
             return line
 
     log.follow(Output(b"starting with hunter2\ntyped the code 481516\nand more\n"))
-    assert (tmp_path / "log").read_text() == "starting with ***\n"
+    assert (tmp_path / "log").read_text("utf-8") == "starting with •••\n"

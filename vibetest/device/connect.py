@@ -73,8 +73,7 @@ def connect(
                 server = own_server(device.platform, log, lease_file(key, ".server"), cancelled)
                 url = undo.enter_context(server)
             ports = _local_capabilities(device, phone, settings.video)
-            endpoint = Endpoint(url, ports, cancelled=cancelled)
-            opened = open_phone(device, app, endpoint)
+            opened = open_phone(device, app, Endpoint(url, ports, cancelled=cancelled))
             log.open = False
         undo.callback(opened.close)
         yield opened

@@ -89,7 +89,7 @@ def _android_tools() -> Iterator[Finding]:
     yield Finding("adb", Status.PASSED, str(adb))
     sdk = android_sdk()
     if not (sdk and any(sdk.glob("build-tools/*/aapt2*"))):
-        advice = "Installing a build with --app needs them: add them in Android's SDK Manager."
+        advice = "Without them, Appium installs its helper app again for every session."
         yield Finding("Android build-tools", Status.NOTED, f"Not in {sdk}. {advice}")
 
 

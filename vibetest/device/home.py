@@ -5,6 +5,8 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
+from vibetest.model.files import is_reserved
+
 
 def home() -> Path:
     if moved := os.environ.get("VIBETEST_HOME"):
@@ -16,7 +18,7 @@ def home() -> Path:
 
 def file_name(name: str) -> str:
     """A readable file name that no other name gets, even where letter case is ignored."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name) and not is_reserved(name):
         return name
     readable = re.sub(r"[^A-Za-z0-9_-]+", "-", name)[:40]
     return f"{readable}+{sha256(name.encode(errors='replace')).hexdigest()[:8]}"

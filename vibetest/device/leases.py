@@ -4,7 +4,6 @@ A lease is a lock that the operating system drops when its process dies. The not
 says who has it.
 """
 
-import getpass
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from vibetest.device.home import file_name, home
+from vibetest.model.account import account_name
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.files import write_whole
 
@@ -79,9 +79,8 @@ def lease(
             notify(f"{held} Waiting for it.")
             told = held
     try:
-        me = Holder(
-            os.getpid(), _user(), time.time(), purpose, os.environ.get("VIBETEST_AGENT", "")
-        )
+        agent = os.environ.get("VIBETEST_AGENT", "")
+        me = Holder(os.getpid(), account_name(), time.time(), purpose, agent)
         write_whole(note, msgspec.json.encode(me), durable=False)
         yield
     finally:
@@ -96,10 +95,3 @@ def _acquired(lock: FileLock) -> bool:
     except Timeout:
         return False
     return True
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "someone"

@@ -11,11 +11,14 @@ ADB_ADVICE = "Install Android's platform-tools, and put adb on PATH or set ANDRO
 _STUDIO_SDKS = ("Library/Android/sdk", "Android/Sdk", "AppData/Local/Android/Sdk")
 
 
-def output_of(program: str | Path, *arguments: str, seconds: float = 20) -> str:
+def output_of(
+    program: str | Path, *arguments: str, seconds: float = 20, folder: Path | None = None
+) -> str:
     """What the program prints. Raises `Failed` if it can't be run, fails or hangs."""
     try:
         done = subprocess.run(
             [program, *arguments],
+            cwd=folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

@@ -21,6 +21,7 @@ from vibetest.device.toolchain import DRIVERS, FIX_ADVICE, NODE_ADVICE, Appium, 
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.files import write_whole
 from vibetest.model.platforms import Platform
+from vibetest.model.text import MASK
 
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 120
@@ -69,7 +70,7 @@ class StartupLog:
 
     def _masked(self, line: bytes) -> bytes:
         for secret in self._secrets:
-            line = line.replace(secret, b"***")
+            line = line.replace(secret, MASK.encode())
         if b"Error" in line or not self.last:
             self.last = line.decode(errors="replace").strip()
         return line

@@ -77,7 +77,8 @@ def install_pinned() -> Appium:
             write_whole(folder / "package.json", b'{"name": "vibetest-appium", "private": true}\n')
         options = ["--save-exact", "--ignore-scripts", "--no-audit", "--no-fund"]
         packages = [f"{name}@{version}" for name, version in PINNED.items()]
-        output_of(npm, "install", "--prefix", str(folder), *options, *packages, seconds=900)
+        # On Windows npm is a batch file, which would take an & in the folder's name for a command.
+        output_of(npm, "install", "--prefix", ".", *options, *packages, seconds=900, folder=folder)
     return Appium(folder / "node_modules" / "appium", folder)
 
 

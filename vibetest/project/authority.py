@@ -1,11 +1,11 @@
 """Who is sealing, and who may."""
 
-import getpass
 import os
 from pathlib import Path
 
 from msgspec import Struct
 
+from vibetest.model.account import account_name
 from vibetest.model.faults import Place, refusal
 from vibetest.model.folder import Folder, decode
 from vibetest.project import limits
@@ -27,14 +27,7 @@ def person(root: Path, key: str = "") -> Sealer:
     key = key or os.environ.get(KEY_VARIABLE, "")
     if not key and git_text(root, "config", "gpg.format") == "ssh":
         key = git_text(root, "config", "user.signingkey")
-    return Sealer(git_text(root, "config", "user.name") or _account(), key)
-
-
-def _account() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "unknown"
+    return Sealer(git_text(root, "config", "user.name") or account_name(), key)
 
 
 def find_signers(folder: Folder, base: str = "") -> Signers | None:
