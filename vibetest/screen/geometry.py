@@ -57,6 +57,10 @@ def is_under(a: Rect, b: Rect) -> bool:
     return a.top > b.top and same_column(a, b) and not same_row(a, b)
 
 
+def heads(title: Rect, box: Rect) -> bool:
+    return is_under(box, title) and box.top - title.bottom < 2 * title.height
+
+
 def aligned(a: Rect, b: Rect) -> bool:
     """They share a left edge, a middle or a right edge, give or take a letter."""
     edges = (a.left - b.left, a.centre.x - b.centre.x, a.right - b.right)

@@ -5,7 +5,7 @@ from msgspec import structs
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
 from vibetest.model.targets import Role, Target
-from vibetest.screen.geometry import is_under
+from vibetest.screen.geometry import heads, is_under
 from vibetest.screen.labels import Wanted, controls_for
 from vibetest.screen.matching import Match
 from vibetest.screen.reading import read_value
@@ -142,13 +142,8 @@ def _scroller(tree: Tree, target: Target | None) -> Found | Refusal:
     element = match.element
     if unseen := out_of_sight(tree, target, element):
         return unseen
-    box = element.rect
     inner = [one for one in found if tree.within(one.element, element)]
-    headed = [
-        one
-        for one in found
-        if is_under(one.rect, box) and one.rect.top - box.bottom < 2 * box.height
-    ]
+    headed = [one for one in found if heads(element.rect, one.rect)]
     outer = [one for one in found if tree.within(element, one.element)]
     options = inner[:1] or headed or outer[-1:]
     if len(options) > 1:

@@ -106,9 +106,18 @@ def value_near(tree: Tree, label: Element) -> Element | None:
     stacked = above or below
     if beside and not (stacked and _is_next_column(tree, label, beside, stacked)):
         return beside
-    if beside or above or below is None:
+    if beside or above:
         return stacked
-    return None if _is_a_label(tree, below) else below
+    return below if below and not _is_a_label(tree, below) else _rest_of_row(tree, label)
+
+
+def _rest_of_row(tree: Tree, label: Element) -> Element | None:
+    """A narrow page stacks a row's header over its one cell, and may align them apart."""
+    if label.kind not in ("th", "dt") or label.parent is None:
+        return None
+    texts = drawn_inside(tree, tree.elements[label.parent])
+    is_pair = len(texts) == 2 and texts[0] is label and texts[1].kind != label.kind
+    return texts[1] if is_pair else None
 
 
 def whole_amount(tree: Tree, source: Element) -> str:

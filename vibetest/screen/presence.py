@@ -15,8 +15,9 @@ from vibetest.screen.matching import Match
 from vibetest.screen.outcomes import decided, expectation, refused
 from vibetest.screen.refusals import called, missing, out_of_sight, refuse, short
 from vibetest.screen.results import Judgement, Refusal, Why
+from vibetest.screen.sections import swept
 from vibetest.screen.seeing import sightings
-from vibetest.screen.selection import as_anchor, by_sight, countable, reading_on
+from vibetest.screen.selection import anchors_of, by_sight, countable
 from vibetest.screen.shifts import Unsure
 from vibetest.screen.sight import shows, sight
 from vibetest.screen.sweep import stitch
@@ -114,13 +115,13 @@ def in_order(check: InOrder, trees: list[Tree], locale: str) -> Judgement:
 def _places(check: Check, target: Target, trees: list[Tree], locale: str) -> list[Rect] | Refusal:
     """Whole labels where there are any; otherwise every text that holds the words."""
 
-    def counted(tree: Tree, whole: bool) -> list[Match]:
-        matches = countable(tree, sightings(tree, target, locale, whole=whole))
-        return [one for one in matches if _counts(check, tree, one.element)]
-
-    found = [counted(tree, whole=True) for tree in trees]
-    if not any(found):
-        found = [counted(tree, whole=False) for tree in trees]
+    for whole in (True, False):
+        found = [
+            [one for one in countable(tree, matches) if _counts(check, tree, one.element)]
+            for tree, matches in zip(trees, swept(trees, target, locale, whole=whole), strict=True)
+        ]
+        if any(found):
+            break
     if denial := next((one for some in found for one in some if _is_denial(target, one)), None):
         return _denial(target, denial)
     try:
@@ -131,7 +132,8 @@ def _places(check: Check, target: Target, trees: list[Tree], locale: str) -> lis
 
 def _sighted(trees: list[Tree], target: Target, locale: str) -> Iterator[tuple[Tree, Match]]:
     """From the latest snapshot back."""
-    return ((tree, one) for tree in reversed(trees) for one in sightings(tree, target, locale))
+    pairs = list(zip(trees, swept(trees, target, locale), strict=True))
+    return ((tree, one) for tree, matches in reversed(pairs) for one in matches)
 
 
 def _is_denial(target: Target, match: Match) -> bool:
@@ -169,9 +171,10 @@ def _absent(
 
 def _blind(target: Target, expected: str, trees: list[Tree]) -> Judgement | None:
     """The refusal to go by a screen that couldn't have shown the target, or lacks its anchor."""
-    anchor = target.anchor
-    if anchor and not any(as_anchor(tree, reading_on(tree, anchor)) for tree in trees):
-        return refused(expected, missing(trees[-1], anchor))
+    anchors = [anchors_of(tree, target.anchor) for tree in trees] if target.anchor else []
+    refusals = [one for one in anchors if isinstance(one, Refusal)]
+    if len(refusals) == len(trees):
+        return refused(expected, refusals[-1])
     for tree in trees:
         # A sweep may pass over a tall picture, though not over a screen that has gone blank.
         witnesses = trees if any(one.scrolls for one in tree.elements) else [tree]

@@ -3,18 +3,34 @@
 from math import inf
 
 from vibetest.model.screen import Element
-from vibetest.model.targets import Relation, Role
+from vibetest.model.targets import Relation, Role, Side
 from vibetest.screen.geometry import encloses, gaps, same_column, same_row
 from vibetest.screen.labels import captions_near
 from vibetest.screen.matching import Match
 from vibetest.screen.tree import Tree, drawn_inside
 
 _CARD_SHARE = 0.5
+_FULL_WIDTH = 0.8
+
+
+def lies_at(tree: Tree, element: Element, side: Side) -> bool:
+    """A short page has its bottom where its words end. Android doesn't say where a toast is."""
+    box, frame = element.rect, tree.screen.rect
+    if not box.area:
+        return element.role is Role.TOAST
+    if side is Side.TOP:
+        return box.centre.y < frame.centre.y
+    if side is Side.BOTTOM:
+        end = max((one.rect.bottom for one in tree.worded if one.visible), default=frame.bottom)
+        return box.centre.y > frame.centre.y or 2 * box.top > frame.top + end
+    is_wide = box.width > _FULL_WIDTH * frame.width
+    off_centre = box.centre.x - frame.centre.x
+    return is_wide or (off_centre < 0 if side is Side.LEFT else off_centre > 0)
 
 
 def related(tree: Tree, matches: list[Match], relation: Relation, anchor: Element) -> list[Match]:
     """Every match that stands in this relation to the anchor."""
-    end = _section_end(tree, matches, anchor) if anchor.role is Role.HEADING else inf
+    end = section_end(tree, matches, anchor) if anchor.role is Role.HEADING else inf
     others = [one for one in matches if one.element is not anchor and one.element.rect.top < end]
     if relation in (Relation.BELOW, Relation.ABOVE):
         below = relation is Relation.BELOW
@@ -120,11 +136,11 @@ def _in_section(tree: Tree, matches: list[Match], heading: Element) -> list[Matc
     """What follows a heading, up to the next one that is drawn the same way."""
     if tree.control_of(heading):
         return []
-    start, end = heading.rect.centre.y, _section_end(tree, matches, heading)
+    start, end = heading.rect.centre.y, section_end(tree, matches, heading)
     return [one for one in matches if start < one.element.rect.centre.y < end]
 
 
-def _section_end(tree: Tree, matches: list[Match], heading: Element) -> float:
+def section_end(tree: Tree, matches: list[Match], heading: Element) -> float:
     sought = {match.element.index for match in matches}
     return min(
         (

@@ -14,6 +14,7 @@ from vibetest.screen.matching import Match, distinct, named
 from vibetest.screen.neighbours import sign_before, whole_amount
 from vibetest.screen.results import Refusal
 from vibetest.screen.selection import by_anchor, by_control, narrowed, with_role
+from vibetest.screen.states import is_selected
 from vibetest.screen.tree import INPUTS, TOGGLES, Tree, shown_words
 from vibetest.screen.words import Fit, fold, has_digits, has_words, name_form
 
@@ -31,6 +32,8 @@ def sightings(tree: Tree, target: Target, locale: str, *, whole: bool = False) -
     matches = with_role(tree, _bearing(tree, target, locale, whole), target)
     if target.role in _CONTROL_ROLES:
         matches = [one for one in matches if one.control]
+    elif target.role in (Role.HEADING, Role.DIALOG):
+        matches = [one for one in matches if _is_a_title(tree, one, target.role)]
     if matches and target.ordinal is not None:
         nth = narrowed(tree, target, matches, by_control(tree))
         return [] if isinstance(nth, Refusal) else nth
@@ -38,6 +41,14 @@ def sightings(tree: Tree, target: Target, locale: str, *, whole: bool = False) -
     if isinstance(groups, Refusal):
         return []
     return list({one.subject.index: one for _, group in groups for one in group}.values())
+
+
+def _is_a_title(tree: Tree, match: Match, role: Role) -> bool:
+    """The button that should open a page or a dialog is no sign that it opened. A chosen tab is."""
+    if match.control is None or tree.holder(match.element, role):
+        return True
+    is_tab = role is Role.HEADING and tree.role_of(match.control) not in TOGGLES
+    return is_tab and is_selected(tree, match.element)
 
 
 def _bearing(tree: Tree, target: Target, locale: str, whole: bool) -> list[Match]:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from vibetest.model.screen import Element
 from vibetest.model.targets import Role, Target
 from vibetest.screen.fields import code_boxes
-from vibetest.screen.geometry import reading_order
+from vibetest.screen.geometry import heads, reading_order
 from vibetest.screen.labels import Wanted, controls_for
 from vibetest.screen.matching import Match, named
 from vibetest.screen.refusals import ambiguous, called, missing, out_of_sight, refuse
-from vibetest.screen.relations import nearest, related
+from vibetest.screen.relations import lies_at, nearest, related
 from vibetest.screen.results import Refusal, Why
 from vibetest.screen.sight import sight
 from vibetest.screen.tree import INPUTS, TOGGLES, Tree
@@ -30,7 +30,7 @@ def candidates(tree: Tree, target: Target) -> list[Match]:
     return with_role(tree, named(tree, target), target)
 
 
-def as_anchor(tree: Tree, target: Target) -> list[Match]:
+def _as_anchor(tree: Tree, target: Target) -> list[Match]:
     """With no closer match, a row that is one text goes by its start: `Tea` for "Tea - $4"."""
     found, name = candidates(tree, target), name_form(target.name)
     if found or not name or target.by_id:
@@ -52,6 +52,8 @@ def with_role(tree: Tree, matches: list[Match], target: Target) -> list[Match]:
             or labelled(tree, matches, lambda one: one.role in family or one.checked is not None)
             or [one for one in matches if one.control]
         )
+    if role is Role.LIST and (lists := _lists_called(tree, matches, target.name)):
+        return lists
     if role in _CONTAINERS and any(one.role is role for one in tree.elements):
         held = [(one, tree.holder(one.element, role)) for one in matches]
         within = [Match(holder, one.control, one.fit) for one, holder in held if holder]
@@ -70,6 +72,19 @@ def with_role(tree: Tree, matches: list[Match], target: Target) -> list[Match]:
         ]
         return exact + plain if role is Role.BUTTON and exact else exact or matches
     return exact or [one for one in matches if not one.control] or matches
+
+
+def _lists_called(tree: Tree, matches: list[Match], name: str) -> list[Match]:
+    """A list goes by the title just over it, or by its id: `orders` for `orders_list`."""
+    lists = [one for one in tree.elements if one.role is Role.LIST and one.rect.area]
+    found = []
+    for title in (one.element for one in matches if not one.control):
+        under = (one for one in lists if heads(title.rect, one.rect))
+        if sight(tree, title).in_play:
+            found += sorted(under, key=lambda one: one.rect.top)[:1]
+    own_id = re.compile(rf"(.*:id/)?{'[_-]?'.join(map(re.escape, name.split()))}[_-]?list", re.I)
+    found = found or [one for one in lists if own_id.fullmatch(one.id)]
+    return [Match(one, None) for one in dict.fromkeys(found)]
 
 
 def labelled(tree: Tree, matches: list[Match], wanted: Wanted) -> list[Match]:
@@ -124,22 +139,29 @@ def by_anchor(
     tree: Tree, target: Target, matches: list[Match]
 ) -> list[tuple[Element | None, list[Match]]] | Refusal:
     """The matches that stand in the target's relation to each thing that could be its anchor."""
+    for side in target.sides:
+        matches = [one for one in matches if lies_at(tree, one.element, side)]
     if target.anchor is None or target.relation is None:
-        return [(None, matches)]
-    anchor = reading_on(tree, target.anchor)
-    found = as_anchor(tree, anchor)
-    anchors = narrowed(tree, anchor, found, by_sight(tree)) if found else missing(tree, anchor)
+        return [(None, matches)] if matches else missing(tree, target)
+    anchors = anchors_of(tree, target.anchor)
     if isinstance(anchors, Refusal):
         return anchors
-    first = anchors[0].element
-    if not sight(tree, first).in_play and (unseen := out_of_sight(tree, anchor, first)):
-        return unseen
     groups: list[tuple[Element | None, list[Match]]] = [
-        (one.element, group)
-        for one in anchors
-        if (group := related(tree, matches, target.relation, one.element))
+        (one, group) for one in anchors if (group := related(tree, matches, target.relation, one))
     ]
     return groups or missing(tree, target)
+
+
+def anchors_of(tree: Tree, anchor: Target) -> list[Element] | Refusal:
+    """Each thing that the words after `next to`, `below`, `above` or `in` could mean."""
+    anchor = reading_on(tree, anchor)
+    found = _as_anchor(tree, anchor)
+    best = narrowed(tree, anchor, found, by_sight(tree)) if found else missing(tree, anchor)
+    if isinstance(best, Refusal):
+        return best
+    first = best[0].element
+    unseen = None if sight(tree, first).in_play else out_of_sight(tree, anchor, first)
+    return unseen or [one.element for one in best]
 
 
 def by_sight(tree: Tree) -> Rank:
@@ -184,6 +206,6 @@ def _nth(tree: Tree, target: Target, matches: list[Match], ordinal: int) -> list
     if not ordered:
         return matches[:1]
     if ordinal == 0 or abs(ordinal) > len(ordered):
-        count = f"{len(ordered)} match{'es' if len(ordered) == 1 else ''}"
+        count = f"{len(ordered)} match{'' if len(ordered) == 1 else 'es'}"
         return refuse(Why.MISSING, f"{called(target)} is not on the screen: only {count}.")
     return [ordered[ordinal - 1 if ordinal > 0 else ordinal]]
