@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from scripts.bench import commands, runs, tui
+from scripts.bench import commands, mcp, runs, tui
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -17,6 +17,7 @@ PARTS = {
     "screen": lambda: table(["Nodes", "Android", "iOS"], commands.screen_rows()),
     "tui": lambda: table(["Work", "Goal", "Measured"], tui.rows()),
     "scale": lambda: table(["Command", "10 scenarios", "10,000 scenarios"], commands.scale_rows()),
+    "mcp": lambda: table(mcp.HEADINGS, mcp.rows()),
     "runs": lambda: runs.markdown(*runs.rows()),
 }
 

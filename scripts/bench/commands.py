@@ -27,6 +27,8 @@ LINES = [
     ("{name} should be ${number}", "Element Text Should Be  id={id}  \\${number}"),
     ('{name} should contain "{other}"', "Element Should Contain Text  id={id}  {other}"),
 ]
+SIZES = [(10, 10), (10_000, 1000)]
+"""Scenarios, and stored builds."""
 COMMANDS = [
     "--version",
     "check",
@@ -113,25 +115,28 @@ def check_rows() -> list[tuple[str, ...]]:
     ]
 
 
-def scale_rows() -> list[tuple[str, ...]]:
+def stored_project(folder: Path, count: int, builds: int) -> Project:
     """Each build has ten runs, and build 0, the newest, has a run of every scenario."""
+    _write_project(folder, _scenarios(count))
+    project = Project.open(folder)
+    project.seal_as_demo()
+    plans, store = project.plans(project.scenario_files(), False), Store(project.state)
+    info = made.replace(made.DEVICES["pixel8"], name="android")
+    for build in reversed(range(builds)):
+        facts = {"device": "android", "info": info, "build": Build(marker=str(build))}
+        runs = [
+            made.run(scenario=one.scenario, file=one.file, key=one.key, seal=one.seal, **facts)
+            for one in plans[: 10 if build else None]
+        ]
+        made.record(store, *runs)
+    return project
+
+
+def scale_rows() -> list[tuple[str, ...]]:
     columns = []
-    for count, builds in ((10, 10), (10_000, 1000)):
+    for count, builds in SIZES:
         with tempfile.TemporaryDirectory() as scratch:
-            _write_project(Path(scratch), _scenarios(count))
-            project = Project.open(Path(scratch))
-            project.seal_as_demo()
-            plans, store = project.plans(project.scenario_files(), False), Store(project.state)
-            info = made.replace(made.DEVICES["pixel8"], name="android")
-            for build in reversed(range(builds)):
-                facts = {"device": "android", "info": info, "build": Build(marker=str(build))}
-                runs = [
-                    made.run(
-                        scenario=one.scenario, file=one.file, key=one.key, seal=one.seal, **facts
-                    )
-                    for one in plans[: 10 if build else None]
-                ]
-                made.record(store, *runs)
+            project = stored_project(Path(scratch), count, builds)
             columns.append([_seconds(project.root, f"vibetest {it}", (0, 1, 2)) for it in COMMANDS])
     return [
         (f"`{it}`", *(f"{one:.2f} s" for one in both))

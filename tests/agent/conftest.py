@@ -1,6 +1,7 @@
 import pytest
 
 from tests.agent.clients import holders_in
+from tests.evidence.team import team  # noqa: F401
 from tests.lab.fixtures import bench  # noqa: F401
 from tests.lab.processes import eventually
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.evidence.team import team  # noqa: F401
 from vibetest.evidence import Store
 
 

@@ -10,25 +10,21 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from lxml import etree
 from msgspec.structs import replace
 
 from tests.evidence.made import FILE, WRONG, record, run
-from tests.run.fakes import App, plug_in
-from tests.run.harness import Bench
+from tests.evidence.team import MARKED, TWO_PHONES
+from tests.run.fakes import App
 from tests.trees import button, row, text
-from vibetest.cli import gate as gate_command
-from vibetest.cli import vibetest
 from vibetest.evidence import Store
 from vibetest.evidence.folder import Folder
 from vibetest.model.devices import Hardware
-from vibetest.model.events import BatchEnded, RunStarted
+from vibetest.model.events import BatchEnded
 from vibetest.model.faults import InvalidInput
-from vibetest.project import Project, Sealer
+from vibetest.project import Project
+from vibetest.run import Options, run_plans, shard
 
-MARKED = "build: {marker: BUILD=48}"
-TWO_PHONES = "devices:\n  a: {platform: android, serial: A}\n  b: {platform: android, serial: B}"
 ON_A_PHONE_IN_MEMORY = """
 import pytest
 from tests.run.fakes import App, FakeClock, Phone, plug_in
@@ -38,59 +34,6 @@ from vibetest.cli import main
 plug_in(pytest.MonkeyPatch(), Phone(App(row(text("Profit"), text("$5"))), FakeClock(), "phone"))
 main()
 """
-
-
-class Team(Bench):
-    def __init__(self, folder, monkeypatch):
-        super().__init__(folder, lambda *phones: plug_in(monkeypatch, *phones))
-        monkeypatch.chdir(folder)
-        monkeypatch.setattr(gate_command, "attended", self._attended)
-        self.configure(MARKED)
-        self.add("one")
-
-    def _attended(self, work, as_json):
-        self.events = []
-        return work(self.controls, self.events.append)
-
-    def add(self, name, source="TICKET-1"):
-        self.write(f'Profit should be $5\nProfit should not be "{name}"', name)
-        path = self.folder / "scenarios" / f"{name}.yaml"
-        path.write_text(path.read_text("utf-8").replace("TICKET-1", source), "utf-8")
-        self.seal()
-
-    def seal(self, **more):
-        project = Project.open(self.folder)
-        for document in map(project.load, project.scenario_files()):
-            typed = project.review(document).hidden
-            project.save(document, typed, sealer=Sealer("Ada"), **more)
-
-    def showing(self, profit="$5", name="phone"):
-        return self.phone(App(row(text("Profit"), text(profit))), name)
-
-    def vibetest(self, *arguments):
-        return CliRunner().invoke(
-            vibetest, arguments, standalone_mode=False, catch_exceptions=False
-        )
-
-    def gate(self, *arguments, on=None):
-        self.plug_in(*(on or [self.showing()]))
-        result = self.vibetest("gate", "--json", *arguments)
-        decision = json.loads(result.stdout)
-        assert (result.return_value == 0) == (decision["outcome"] == "passed")
-        return decision
-
-    def ran(self):
-        return sorted((event.scenario, event.device) for event in self.each(RunStarted))
-
-    def git(self, *arguments):
-        who = ["-c", "user.name=Ada", "-c", "user.email=ada@example.com"]
-        subprocess.run(["git", *who, *arguments], cwd=self.folder, check=True, capture_output=True)
-
-
-@pytest.fixture
-def team(tmp_path, monkeypatch):
-    (tmp_path / "project").mkdir()
-    return Team(tmp_path / "project", monkeypatch)
 
 
 def test_the_gate_runs_only_what_is_missing(team):
@@ -315,3 +258,15 @@ def test_another_phone_under_the_same_name_is_run_again(team):
         return team.gate(on=[phone])["outcome"], len(team.ran())
 
     assert [gate_on(serial) for serial in "AAB"] == [("passed", 1), ("passed", 0), ("passed", 1)]
+
+
+def test_one_shard_is_no_success(team):
+    team.write("Profit should be <p>", more="examples: |\n  | p |\n  | $5 |\n  | 5 |\n")
+    team.seal()
+    project = Project.open(team.folder)
+    for number, whole in ((1, False), (2, True)):
+        team.plug_in(team.showing())
+        share = shard(project.plans(project.scenario_files(), False), number, 2)
+        assert run_plans(project, share, Options(), team.controls, print).outcome == "passed"
+        [scenario] = json.loads(team.vibetest("history", "--json").stdout)["scenarios"]
+        assert (scenario["latest"] == "passed", bool(scenario["real"])) == (whole, whole)

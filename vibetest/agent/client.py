@@ -12,6 +12,7 @@ import msgspec
 from vibetest.device.home import file_name
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.folder import SETTINGS, STATE
 
 LOOPBACK = "127.0.0.1"
 IDLE_SECONDS = 300.0
@@ -55,12 +56,12 @@ class Agent(msgspec.Struct, frozen=True):
         """In the project around the working folder, and by default named after it."""
         start = Path.cwd()
         for root in (start, *start.parents):
-            if (root / "vibetest.yaml").exists():
+            if (root / SETTINGS).exists():
                 return cls(root, name or root.name, idle)
-        raise InvalidInput(Fault("there is no vibetest.yaml here", advice="Run `vibetest init`."))
+        raise InvalidInput(Fault(f"there is no {SETTINGS} here", advice="Run `vibetest init`."))
 
     def file(self, name: str) -> Path:
-        return self.root / ".vibetest" / "agents" / file_name(self.name) / name
+        return self.root / STATE / "agents" / file_name(self.name) / name
 
     def call(self, command: str, device: str = "", wait: float = 0.0, **arguments: Any) -> Reply:
         """Send one command, never twice, starting the session's holder if there is none."""
@@ -108,6 +109,6 @@ class Agent(msgspec.Struct, frozen=True):
                 holder = start_apart(command, cwd=self.root, env=environment, **streams)
                 Thread(target=holder.wait, daemon=True).start()
             if holder.poll() not in (None, LOST_THE_RACE) or time.monotonic() > deadline:
-                raise OSError(f"the session did not start. Is {self.root / '.vibetest'} writable?")
+                raise OSError(f"the session did not start. Is {self.root / STATE} writable?")
             time.sleep(0.02)
         return connected

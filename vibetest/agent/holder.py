@@ -65,7 +65,8 @@ class Holder:
             try:
                 yield listener
             finally:
-                file.unlink(missing_ok=True)
+                with suppress(OSError):  # Windows refuses while a caller is reading it.
+                    file.unlink()
 
     def _is_over(self) -> bool:
         """A project that has been deleted leaves no way to call, or to release."""

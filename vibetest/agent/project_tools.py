@@ -39,12 +39,13 @@ class ProjectTools:
     def list_scenarios(self, paths: Sequence[str] = (), tags: Sequence[str] = ()) -> str:
         """List scenario files, each with its last outcome. Narrow by files, folders or tags."""
         project = self._project()
-        files = selected(project, paths, tags) if paths or tags else project.scenario_files()
-        names = [file.relative_to(project.root).as_posix() for file in files]
+        names = project.folder.scenarios()
+        if paths or tags:
+            names = list(map(project.folder.name_of, selected(project, paths, tags)))
         store = Store(project.state)
-        ran = store.latest_outcomes()
-        latest = store.latest_outcomes(project.run_keys(ran.keys() & names[:_MOST_LINES]))
-        unrun = {True: "changed since it last ran", False: "never run"}
+        ran = set(store.files_run())
+        latest = store.latest_outcomes(project.run_keys(ran.intersection(names[:_MOST_LINES])))
+        unrun = {True: "not run in full as it stands", False: "never run"}
         lines = [f"{name}: {latest.get(name, unrun[name in ran])}" for name in names]
         lines = at_most(lines, _MOST_LINES, "Narrow by paths or tags.") or ["There are none."]
         return "\n".join([*lines, "Next: plan shows one; start_run runs them."])
@@ -68,7 +69,9 @@ class ProjectTools:
     def check(self, paths: Sequence[str] = ()) -> Reply:
         """Find every fault in the scenario files, with no device. This runs nothing."""
         project = self._project()
-        faults = project.check(selected(project, paths))
+        if not (files := selected(project, paths)):
+            raise InvalidInput(Fault("there is no scenario", advice="Call propose_draft."))
+        faults = project.check(files)
         lines = at_most(list(map(str, faults)), _MOST_LINES // 2, "Narrow by paths.")
         if errors_in(faults):
             return Reply(Outcome.INVALID, "\n".join([*lines, "Next: tell the person."]))

@@ -4,12 +4,13 @@ from vibetest.agent.capture import excerpt
 from vibetest.agent.client import Reply
 from vibetest.agent.wording import at_most, screen_text
 from vibetest.evidence import Batch, Store, Verdict, explain_failure, totals
-from vibetest.model.events import DeviceLogged, StepEnded
+from vibetest.model.events import DeviceLogged, Status, StepEnded
 from vibetest.model.failures import Outcome, overall
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.project import Project
 
 _MOST_FAILURES = 5
+_MOST_DOUBTS = 20
 _NEXT = {
     Outcome.APP: "Next: read failing_screen and failure_log, mend the app, and start_run again. "
     "The expected results are the person's: if one looks wrong, tell them.",
@@ -29,21 +30,41 @@ def verdict_reply(project: Project, batch: Batch) -> Reply:
         lines += [*at_most(told, _MOST_FAILURES, "Mend these first."), _NEXT[batch.outcome]]
         return Reply(batch.outcome, "\n".join(filter(None, lines)))
     if any(one.flaky for one in batch.verdicts):
-        why = "The same build failed before, so the gate stays red. Next: find the cause."
+        why = "The same build failed before. Next: find the cause, and give the fix a new marker."
         return Reply(Outcome.APP, f"FLAKY: {summary} {why}")
-    if red := _still_red(project):
-        told = at_most([f"  {where} ({outcome})" for where, outcome in red.items()], 20, "")
-        heading = f"NOT GREEN: {summary} But these failed when they last ran. Next: run them."
-        return Reply(overall(red.values()), "\n".join([heading, *told]))
+    if doubts := _doubts(project, batch):
+        told = at_most([f"  {why}" for why in doubts], _MOST_DOUBTS, "")
+        return Reply(overall(doubts.values()), "\n".join([f"NOT GREEN: {summary} But:", *told]))
     ran = len({one.started.file for one in batch.verdicts})
-    share = f"It covered {ran} of the project's {len(project.scenario_files())} scenarios."
-    drafts = " Drafts never count in the gate." if any(one.draft for one in batch.verdicts) else ""
-    return Reply(Outcome.PASSED, f"PASSED: {summary} {share}{drafts}")
+    share = f"It covered {ran} of the project's {len(project.folder.scenarios())} scenarios."
+    return Reply(Outcome.PASSED, f"PASSED: {summary} {share}")
 
 
-def _still_red(project: Project) -> dict[str, Outcome]:
-    """A defect that one device has shown stands until that device passes."""
+def _doubts(project: Project, batch: Batch) -> dict[str, Outcome]:
+    """Each reason why a batch that passed doesn't show the app to be right."""
     store = Store(project.state)
+    reds = store.reds_on(one.started.build.identity for one in batch.verdicts)
+    keys = project.run_keys({one.case[0] for one in batch.verdicts} | {red[1] for red in reds})
+    doubts = {}
+    for one in batch.verdicts:
+        file, _, key = one.case
+        if one.draft:
+            doubts[f"{file} ran as a draft. Next: ask the person to seal it."] = Outcome.INVALID
+        elif keys.get(file) != key:
+            doubts[f"{file} has changed since. Next: run it again."] = Outcome.INVALID
+    red = _still_red(project, store)
+    for (file, device), outcome in red.items():
+        where = f"{file} on {device}" if device else file
+        doubts[f"{where} failed when it last ran ({outcome}). Next: run it."] = outcome
+    for _, file, _, key, device in sorted(reds):
+        if keys.get(file) == key and (file, device) not in red:
+            why = f"{file} has failed on this build, on {device}. Next: find the cause."
+            doubts[why] = Outcome.APP
+    return doubts
+
+
+def _still_red(project: Project, store: Store) -> dict[tuple[str, str], Outcome]:
+    """By file and device. A defect that one device has shown stands until that device passes."""
     red = {(file, ""): one for file, one in store.latest_outcomes().items() if one.status}
     judged = "SELECT file, device, outcome FROM last WHERE outcome IN ('passed', 'app')"
     rows = store.query(f"{judged} ORDER BY batch, outcome DESC")
@@ -51,11 +72,7 @@ def _still_red(project: Project) -> dict[str, Outcome]:
         if outcome == Outcome.APP and device in project.settings.devices:
             red.pop((file, ""), None)
             red[file, device] = Outcome.APP
-    return {
-        " on ".join(filter(None, where)): outcome
-        for where, outcome in red.items()
-        if (project.root / where[0]).exists()
-    }
+    return {where: one for where, one in red.items() if (project.root / where[0]).exists()}
 
 
 def failure_numbered(batch: Batch, number: int) -> Verdict:
@@ -70,7 +87,7 @@ def failing_screen(store: Store, verdict: Verdict) -> tuple[str, bytes | None]:
     blame = next((one for one in verdict.blames if one.tree), verdict.blames[0])
     screen = store.screen(blame.tree, verdict.started.info.app) if blame.tree else None
     shown = f"The screen then:\n{screen_text(screen)}" if screen else "No screen was stored."
-    png = store.blobs.find(blame.screenshot) if blame.screenshot else None
+    png = store.blobs.find(blame.screenshot)
     return f"{explain_failure(verdict)}\n{shown}", png
 
 
@@ -81,7 +98,7 @@ def failure_log(batch: Batch, verdict: Verdict, containing: str, most: int) -> s
         if isinstance(event, DeviceLogged):
             own = (line for line in event.lines if line.own or line.crash)
             lines += [(line.at or event.at, line.text) for line in own]
-        elif isinstance(event, StepEnded) and event.status != "skipped":
+        elif isinstance(event, StepEnded) and event.status is not Status.SKIPPED:
             lines.append((event.at - event.seconds, f"--- {event.status}: {event.text.strip()}"))
     lines.sort(key=lambda line: line[0])
     return "\n".join(excerpt((text for _, text in lines), containing, most)) or "No line matches."

@@ -11,10 +11,9 @@ from vibetest.device.apps import first_settings, offered_apps
 from vibetest.device.discover import Phone
 from vibetest.model.failures import Failed
 from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.folder import SETTINGS
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import Settings
-
-_SETTINGS = "vibetest.yaml"
 
 
 @click.command("init")
@@ -38,9 +37,9 @@ def command(
     if url and (app or serial or platform):
         raise click.UsageError("--url can't go with --app, --serial or --platform.")
     if url or app or serial or platform or not agent:
-        if (path / _SETTINGS).exists():
+        if (path / SETTINGS).exists():
             advice = "Edit it by hand. `vibetest init --agent` adds only the agent's files."
-            raise InvalidInput(Fault("this project is set up already", Place(_SETTINGS), advice))
+            raise InvalidInput(Fault("this project is set up already", Place(SETTINGS), advice))
         if url:
             settings = first_settings(Platform.WEB, url)
         else:
@@ -49,7 +48,7 @@ def command(
             )
         Project.create(path, settings)
         [(kind, named)] = settings.apps.items()
-        say(f"Wrote {path / _SETTINGS} for the {kind} app {named.id}.")
+        say(f"Wrote {path / SETTINGS} for the {kind} app {named.id}.")
         say("Next: `vibetest doctor --fix` readies the tools, and `vibetest` opens the editor.")
     if agent:
         _equip_agent(Project.open(path, strict=False).root)
@@ -100,7 +99,7 @@ def _equip_agent(root: Path) -> None:
     from vibetest.agent.skill import SKILL, mcp_settings, write_skill
 
     say(f"Wrote {SKILL}." if write_skill(root) else f"Kept {SKILL} as it is.")
-    if not (root / _SETTINGS).exists():
-        say(f"There is no {_SETTINGS} yet: `vibetest init` writes one.")
+    if not (root / SETTINGS).exists():
+        say(f"There is no {SETTINGS} yet: `vibetest init` writes one.")
     say("Add this to your agent's MCP settings, such as .mcp.json:")
     say(json.dumps(mcp_settings(root), indent=2))
