@@ -2,7 +2,7 @@ import shutil
 
 from tests.evidence.made import CHECKED, WRONG, record, run, seen
 from tests.trees import button, field
-from vibetest.evidence.accessibility import audit_of, summary
+from vibetest.evidence.accessibility import audit_of
 from vibetest.model.devices import Build
 from vibetest.screen import audit
 
@@ -22,7 +22,7 @@ def new_names(store, batch):
 
 def test_a_clean_screen_has_nothing_to_report(store):
     batch = record(store, visit(store, button("Save", box=(0, 0, 200, 60))))
-    assert (summary(store, batch), str(audit_of(store, batch))) == ("", "no findings on 1 screen")
+    assert str(audit_of(store, batch)) == "no findings on 1 screen"
 
 
 def test_one_component_on_several_screens_is_one_problem(store):
@@ -35,7 +35,7 @@ def test_one_component_on_several_screens_is_one_problem(store):
         ("A deal", "Another"),
     )
     assert str(problem).endswith("One fix clears 3.")
-    assert summary(store, batch).startswith("Accessibility: 3 findings from 1 problem.")
+    assert str(audit_of(store, batch)) == "3 findings from 1 problem"
     assert batch.outcome == "passed"
 
 

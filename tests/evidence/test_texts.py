@@ -82,13 +82,20 @@ def test_markdown_shows_the_grid_and_keeps_text_as_text():
     assert page.xpath("//b | //em | //a | //h1") == []
     assert page.xpath("//tbody/tr/td[position() > 1]/text()") == [
         "not run",
-        "✗ app",
+        "✗ failed (app)",
         "✓ passed",
         "not run",
     ]
     assert page.xpath("//td")[0].text.startswith("<b>x</b> | *y* [z](http://example.com)")
     assert "with a reason: <b>x</b>" in page.xpath("//li")[0].text
     assert "The app is wrong" in page.xpath("//pre/code")[0].text
+
+
+def test_a_green_headline_owns_up_to_drafts_and_flakiness():
+    clean = markdown(batch_of(verdict()))
+    doubtful = markdown(batch_of(verdict(seal=None), replace(verdict(row="b"), flaky=True)))
+    for words in ("nobody has confirmed\\: 1 run.", "on one build\\: 1 scenario."):
+        assert (words in doubtful, words in clean) == (True, False)
 
 
 def test_markdown_of_a_large_batch_fits_a_job_summary():

@@ -10,7 +10,8 @@ import click
 from vibetest.cli.live import attended, summarise
 from vibetest.cli.output import json_option, say, say_json
 from vibetest.cli.results import junit_option, markdown_option, write_results
-from vibetest.evidence import Store, accessibility
+from vibetest.evidence import Store
+from vibetest.evidence.accessibility import audit_of
 from vibetest.project import Project
 from vibetest.run import Options, run_plans, shard
 
@@ -87,12 +88,11 @@ def command(
         lambda *front: run_plans(project, chosen, Options(**options), *front), as_json=as_json
     )
     write_results(batch, junit_file, markdown_file)
-    store = Store(project.state)
+    audit = audit_of(Store(project.state), batch)
     if as_json:
-        findings = [str(problem) for problem in accessibility.problems(store, batch)]
-        say_json(batch.as_json() | {"accessibility": findings})
+        say_json(batch.as_json() | {"accessibility": list(map(str, audit.problems))})
     else:
         summarise(batch)
-        if findings_line := accessibility.summary(store, batch):
-            say(findings_line, fg="yellow")
+        if audit.problems:
+            say(f"Accessibility: {audit}. Details: vibetest report", fg="yellow")
     return batch.outcome.status

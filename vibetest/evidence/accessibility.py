@@ -68,16 +68,6 @@ class Audit(Struct, frozen=True):
         return text + f", {new} new since the last build" * bool(new)
 
 
-def problems(store: Store, batch: Batch) -> tuple[Problem, ...]:
-    return audit_of(store, batch).problems
-
-
-def summary(store: Store, batch: Batch) -> str:
-    """One line for the end of a run; empty if there is nothing to fix."""
-    found = audit_of(store, batch)
-    return f"Accessibility: {found}. Details: vibetest report" if found.problems else ""
-
-
 def audit_of(store: Store, batch: Batch) -> Audit:
     """New problems come first, then those that reach furthest."""
     views: dict[View, list[Verdict]] = {}

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from vibetest.evidence.grouping import grouped
 from vibetest.evidence.verdicts import Verdict, outcome_of_all
-from vibetest.evidence.wording import MARKS, notes_on
+from vibetest.evidence.wording import MARKS, NAMES, notes_on
 from vibetest.model.failures import Outcome
 
 
@@ -29,7 +29,7 @@ class Square(Struct, frozen=True):
 
     def __str__(self) -> str:
         passed, total = sum(verdict.passed for verdict in self.verdicts), len(self.verdicts)
-        return f"{MARKS[self.outcome]} {self.outcome}" + f" {passed}/{total}" * (total > 1)
+        return f"{MARKS[self.outcome]} {NAMES[self.outcome]}" + f" {passed}/{total}" * (total > 1)
 
 
 class Grid:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from vibetest.evidence.batch import Batch
 from vibetest.evidence.gate.decision import Decision
 from vibetest.evidence.grid import Grid, Square
-from vibetest.evidence.wording import MARKS, WHOSE, explain_failure, reasons_given, totals
+from vibetest.evidence.wording import MARKS, WHOSE, cautions, explain_failure, reasons_given, totals
 from vibetest.model.text import printable
 
 MOST_ROWS = 200
@@ -38,7 +38,7 @@ def _sections(batch: Batch) -> list[str]:
         for one in batch.retries
     ]
     return [
-        _escaped(batch.problem),
+        *map(_escaped, cautions(batch)),
         _table(Grid(batch.verdicts)),
         "\n\n".join(explained) + _more(len(reds) - MOST_FAILURES, "failures"),
         _bullets(retries),

@@ -14,6 +14,7 @@ from vibetest.model.events import RunStarted
 from vibetest.model.failures import Failure, Outcome
 from vibetest.model.plan import Plan
 from vibetest.model.platforms import Platform
+from vibetest.model.text import counted
 
 WHOSE = {
     Outcome.PASSED: "Passed",
@@ -29,6 +30,7 @@ MARKS = {
     Outcome.DEVICE: "▲",
     Outcome.LAB: "■",
 }
+NAMES = {one: str(one) if one is Outcome.PASSED else f"failed ({one})" for one in Outcome}
 PLATFORMS = {Platform.ANDROID: "Android", Platform.IOS: "iOS", Platform.WEB: "web"}
 
 
@@ -76,6 +78,18 @@ def notes_on(verdict: Verdict) -> list[str]:
     return [note for note, holds in notes.items() if holds]
 
 
+def cautions(batch: Batch) -> list[str]:
+    """What a headline of passes and failures leaves unsaid."""
+    drafts = sum(one.draft for one in batch.verdicts)
+    flaky = len({one.case for one in batch.verdicts if one.flaky})
+    said = {
+        batch.problem: batch.problem,
+        f"Drafts, whose answers nobody has confirmed: {counted(drafts, 'run')}.": drafts,
+        f"Flaky, both red and green on one build: {counted(flaky, 'scenario')}.": flaky,
+    }
+    return [sentence for sentence, holds in said.items() if holds]
+
+
 def totals(batch: Batch) -> str:
     return by_outcome(batch.verdicts)
 
@@ -83,8 +97,7 @@ def totals(batch: Batch) -> str:
 def by_outcome(verdicts: Iterable[Verdict]) -> str:
     """`5 passed, 1 failed (app)`"""
     counts = Counter(None if verdict.stopped else verdict.outcome for verdict in verdicts)
-    names = {one: one if one is Outcome.PASSED else f"failed ({one})" for one in Outcome}
-    parts = [(counts[one], names[one]) for one in Outcome] + [(counts[None], "stopped")]
+    parts = [(counts[one], NAMES[one]) for one in Outcome] + [(counts[None], "stopped")]
     return ", ".join(f"{count:,} {name}" for count, name in parts if count) or "nothing ran"
 
 

@@ -22,6 +22,12 @@ VERDICTS = {
     (False, True): "blind to device",
     (True, True): "blind to both",
 }
+MEANINGS = {
+    "gated": "every scenario is sealed, and real devices judged the app in each",
+    "blind to intent": "a scenario is unsealed or was dropped, or there is none",
+    "blind to device": "some scenario got no verdict on the app from a real device",
+    "blind to both": "some answers are unconfirmed, and real devices did not judge it all",
+}
 
 
 class Hold(Struct, frozen=True):

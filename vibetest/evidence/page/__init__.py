@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from vibetest.evidence import wording
 from vibetest.evidence.accessibility import audit_of
 from vibetest.evidence.batch import Batch
-from vibetest.evidence.gate.decision import Decision
+from vibetest.evidence.gate.decision import MEANINGS, Decision
 from vibetest.evidence.gate.questions import HARDWARE
 from vibetest.evidence.grid import Grid
 from vibetest.evidence.page.pictures import Pictures
@@ -50,6 +50,7 @@ def page(store: Store, batch: Batch, decision: Decision | None = None) -> str:
             pictures=Pictures(store),
             words=wording,
             counted=counted,
+            meanings=MEANINGS,
             hardware=HARDWARE,
             style=(HERE / "page.css").read_text(encoding="utf-8"),
             script=script,
