@@ -126,3 +126,23 @@ def test_a_bad_file_is_an_error_and_the_good_ones_are_imported(project, name, da
 def test_a_folder_with_nothing_to_import_is_an_error(project):
     done = CliRunner().invoke(command, ["."], standalone_mode=False)
     assert "no scenario to import" in str(done.exception)
+
+
+def test_a_background_s_mistyped_step_stops_each_draft(project):
+    result = imported(project, FEATURE.replace("Given I open", "given I open"))
+    assert [one.message for one in result.faults] == ["not carried over: given I open the app"]
+    firsts = {project.load(file).steps.split("\n")[0] for file in result.files}
+    assert firsts == {"TODO: given I open the app"}
+
+
+@pytest.mark.parametrize(
+    ("described", "lost"),
+    [
+        ('scenario: Lost\nThen I see "B"', ["scenario: Lost"]),
+        ('Senario: Lost\nThen I see "B"', ['Then I see "B"']),
+        ("As a buyer\nWhen I pay, I want a receipt", []),
+    ],
+)
+def test_a_scenario_taken_for_a_description_is_listed(project, described, lost):
+    result = imported(project, f'Feature: F\n{described}\nScenario: Good\nThen I see "A"\n')
+    assert [one.message for one in result.faults] == [f"not carried over: {one}" for one in lost]

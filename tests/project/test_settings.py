@@ -75,6 +75,7 @@ def test_each_app_implies_a_device(tmp_path):
         ("locale: xx_YY", "unknown locale"),
         ("timeout: soon", "number of seconds"),
         ("quiet: -1", "number of seconds"),
+        ("build:\n  marker:\xa048", "no-break spaces"),
         ("video: maybe", "true or false"),
         ("devices: {a: {serial: x}}", "needs a platform"),
         ("devices: {a: {platform: ios}}", "no ios app"),

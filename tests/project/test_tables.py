@@ -56,13 +56,17 @@ def test_a_csv_file_reads_alike_however_it_was_saved(tmp_path, data):
         ("price,profit,Profit\n1,2,3\n", "two columns named"),
         ('price,profit\n1,"2\n3,4\n', "deals.csv:2 this is not valid CSV"),
         ("price,profit\n", "no rows"),
+        (
+            "price,profit,note\n1,2,#REF!\n3,#DIV/0!,\n",
+            "deals.csv:3:2 this cell holds a spreadsheet's error",
+        ),
         ("", "is empty"),
         ("price,gain\n1,2\n", "nothing supplies <profit>"),
         ("price,profit\n1,£2\n".encode("cp1252"), "deals.csv:2 the file is not UTF-8"),
         ("price,profit\n" + "1,2\n" * 10_001, "more than 10,000 rows"),
         ("price,profit" + ",x" * 300, "more than 200 columns"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_doubtful_csv_file_is_refused(tmp_path, data, fault):
     (error,) = found(with_csv(tmp_path, data))

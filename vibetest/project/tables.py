@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -19,6 +19,7 @@ HEADER_SEARCH = 50
 """How many rows of titles and notes may stand above a header."""
 _CELL = re.compile(r"((?:\\\||[^|])*)\|")
 _RULE = re.compile(r":?-{2,}:?|:-:?|-:")
+_FORMULA_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _UNIT = re.compile(
     r"[(\[]\D+[)\]]|(in )?([$€£¥₹%]|°[cf]|usd|eur|gbp|jpy|inr|cad|aud|chf|dollars|euros|cents"
     r"|percent|[kmc]?m[²³]?|[km]?g|m?l|lbs?|oz|mi|ft|sq ?ft|km/h|mph|[kmg]b|k?wh?|kcal|pcs"
@@ -103,7 +104,13 @@ def csv_table(name: str, data: bytes, wanted: Collection[str]) -> Table:
         scores[separator] = score, len(top[at]) if top else 0
     separator = max(scores, key=scores.__getitem__)
     rows = _csv_rows(name, text, separator, strict=True)
-    return _below_header(name, rows, wanted, f'Put a cell that holds "{separator}" in quotes.')
+    table = _below_header(name, rows, wanted, f'Put a cell that holds "{separator}" in quotes.')
+    used = [at for column, at in table.columns.items() if column in wanted]
+    for cell in (row[at] for row in table.rows for at in used):
+        if cell.text in _FORMULA_ERRORS:
+            advice = "Mend its formula. If the app shows this, put the example in the scenario."
+            raise refusal(f"this cell holds a spreadsheet's error, {cell.text}", cell.place, advice)
+    return table
 
 
 def _csv_rows(name: str, text: str, separator: str, strict: bool) -> Iterator[Row]:
@@ -142,15 +149,13 @@ def find_header(rows: Sequence[Row], wanted: Collection[str]) -> tuple[int, int]
     return (scores.index(max(scores)), max(scores)) if scores else (0, 0)
 
 
-def _below_header(
-    name: str, rows: Iterator[Row], wanted: Collection[str], advice: str = ""
-) -> Table:
+def _below_header(name: str, rows: Iterator[Row], wanted: Collection[str], advice: str) -> Table:
     """The table under whatever titles stand above it. No row may be empty."""
     top = list(islice(rows, HEADER_SEARCH))
     if not top:
         raise refusal("the table is empty", Place(name), "Give it a header and a row.")
     at, _ = find_header(top, wanted)
-    return build(top[at], (row for part in (top[at + 1 :], rows) for row in part), wanted, advice)
+    return build(top[at], chain(top[at + 1 :], rows), wanted, advice)
 
 
 def build(header: Row, rows: Iterable[Row], wanted: Collection[str], advice: str) -> Table:

@@ -12,7 +12,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from vibetest.model.faults import Fault, Place, refusal
 from vibetest.model.folder import LINE_END, decode
 from vibetest.model.placeholders import PLACEHOLDER, name_key
-from vibetest.project.yaml_nodes import QUOTE_IT, USE_BLOCK, compose, place_of
+from vibetest.project.yaml_nodes import PLAIN_SPACES, QUOTE_IT, USE_BLOCK, compose, place_of
 
 _CUT_BY_COMMENT = re.compile(r"\s+#[^\s#]| # \d")
 _CUT_BY_COMMA = re.compile(r"\d,\d")
@@ -43,6 +43,12 @@ def _items(node: Node | None) -> list[Node | None]:
     return node.value if isinstance(node, SequenceNode) else [node]
 
 
+def _keys_advice(node: Node) -> str:
+    if isinstance(node, ScalarNode) and re.search(r":[^\S \n]", node.value):
+        return PLAIN_SPACES
+    return "Write each as `key: value`, with a space after the colon."
+
+
 class YamlFile:
     """Each reader takes a node, or None for a key left out, and adds to `faults` as it goes."""
 
@@ -52,7 +58,7 @@ class YamlFile:
         self.faults: list[Fault] = []
         self.root = compose(name, self.lines)
         if self.root is not None and not isinstance(self.root, MappingNode):
-            advice = "Write each as `key: value`, with a space after the colon."
+            advice = _keys_advice(self.root)
             raise refusal("the file must hold keys and values", self.place(self.root), advice)
 
     def place(self, node: Node | None) -> Place:
@@ -65,8 +71,7 @@ class YamlFile:
         """The name, key and value of each entry of a mapping."""
         if not isinstance(node, MappingNode):
             if node and node.value:
-                advice = "Write each as `key: value`, with a space after the colon."
-                self.refuse(node, "keys and values belong here", advice)
+                self.refuse(node, "keys and values belong here", _keys_advice(node))
             return
         seen: dict[str, Node] = {}
         for key, value in node.value:

@@ -15,6 +15,7 @@ UNWRITABLE = re.compile(
     "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 QUOTE_IT = "Put the value in quotes."
+PLAIN_SPACES = "Use plain spaces here, not tabs or no-break spaces."
 USE_BLOCK = "Write a block, as in `steps: |` or `examples: |`, with its lines indented alike."
 
 
@@ -67,7 +68,7 @@ def _advice(lines: list[str], number: int) -> str:
     if any(line.startswith("```") for line in near):
         return "Remove the lines of ``` that came with it."
     if any(re.match(r" *(\w+:)?[^\S ]", line) for line in near):
-        return "Use plain spaces here, not tabs or no-break spaces."
+        return PLAIN_SPACES
     if any(line.lstrip().startswith("- ") for line in near):
         return f"{QUOTE_IT} {USE_BLOCK}"
     return (

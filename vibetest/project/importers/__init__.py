@@ -51,7 +51,7 @@ def _drafts(paths: Iterable[Path], flows: tuple[str, ...], faults: list[Fault]) 
     for name, named_by_user in _files(paths):
         try:
             if name.lower().endswith(_FEATURE):
-                drafts += read_feature(name, _read(name), flows)
+                drafts += read_feature(name, _read(name), flows, faults)
             elif (
                 name.lower().endswith(YAML_SUFFIXES)
                 and (flow := FlowFile(name, _read(name))).is_flow

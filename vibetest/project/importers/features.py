@@ -18,9 +18,13 @@ from vibetest.project.tables import table_text
 Node = dict[str, Any]
 
 _KEYWORD = re.compile(r"^\S*(given|when|then)\b", re.IGNORECASE)
+_LOST_SCENARIO = re.compile(
+    r"^\s*(scenario( outline)? ?:|background ?:|given |then ).*", re.IGNORECASE | re.MULTILINE
+)
 
 
-def read_feature(name: str, text: str, flows: tuple[str, ...]) -> list[Draft]:
+def read_feature(name: str, text: str, flows: tuple[str, ...], faults: list[Fault]) -> list[Draft]:
+    """`faults` gets the warnings that belong to no draft."""
     try:
         tree: Any = Parser().parse(LINE_END.sub("\n", text).replace("\xa0", " ") + "\n")
     except (CompositeParserException, ParserException) as failure:
@@ -30,20 +34,25 @@ def read_feature(name: str, text: str, flows: tuple[str, ...]) -> list[Draft]:
         raise InvalidInput(Fault(message, Place(name, first.location["line"]), advice)) from None
     if "feature" not in tree:
         return []
-    feature = _Feature(name, tree["feature"]["language"] == "en", flows)
+    feature = _Feature(name, tree["feature"]["language"] == "en", flows, faults)
     return list(feature.drafts(tree["feature"], [], []))
 
 
 class _Feature:
-    def __init__(self, name: str, english: bool, flows: tuple[str, ...]) -> None:
-        self.name, self.english, self.flows = name, english, flows
+    def __init__(
+        self, name: str, english: bool, flows: tuple[str, ...], faults: list[Fault]
+    ) -> None:
+        self.name, self.english, self.flows, self.faults = name, english, flows, faults
 
     def drafts(self, parent: Node, background: list[Node], tags: list[Node]) -> Iterator[Draft]:
         """The scenarios of a feature or a rule: one for each table of examples."""
         tags = tags + parent["tags"]
+        if lost := _LOST_SCENARIO.search(parent["description"]):
+            advice = "Gherkin reads it as a description. Check the keyword that opens the scenario."
+            self.faults.append(left_over(self._place(parent), lost[0].strip(), advice))
         for child in parent["children"]:
             if "background" in child:
-                background = background + child["background"]["steps"]
+                background = [*background, child["background"]]
             elif "rule" in child:
                 yield from self.drafts(child["rule"], background, tags)
             else:
@@ -60,11 +69,11 @@ class _Feature:
         rows = [table["tableHeader"], *table["tableBody"]] if table else []
         columns = _cells(rows[0]) if rows else []
         remarks: list[Fault] = []
-        lines = self._described(scenario, remarks)
-        for step in background:
-            lines += self._lines(step, [], remarks)
-        for step in scenario["steps"]:
-            lines += self._lines(step, columns, remarks)
+        lines: list[str] = []
+        for part in (*background, scenario):
+            lines += self._described(part, remarks)
+            for step in part["steps"]:
+                lines += self._lines(step, columns if part is scenario else [], remarks)
         remarks += [
             left_over(self._place(row), "a line break in a cell", "It is now a space.")
             for row in rows
