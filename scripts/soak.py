@@ -20,6 +20,7 @@ import yaml
 
 from tests.standin.builds import Build
 from tests.standin.hardware import Faults
+from tests.standin.latency import NONE, Latency
 from tests.standin.rig import Rig
 from tests.standin.toolkit import App, Page, button, fact, text
 from vibetest.model.events import RunEnded, RunStarted
@@ -27,6 +28,8 @@ from vibetest.project import Project
 from vibetest.run import Controls, Options, run_plans
 
 QUIET = 1.0
+FAR = Latency("far", on_phone=False, round_trip=0.06)
+"""Every other phone is distant enough for reads to travel with its trees."""
 SCENARIO = """\
 scenario: Three at $12, on credit
 source: The soak's own rules
@@ -154,7 +157,10 @@ class Referee:
 def soak(folder: Path, runs: int, phones: int, seed: int) -> dict[str, float]:
     with Rig(folder) as rig:
         os.environ.update(rig.env)
-        lab = {f"phone{number}": rig.android(Build(Shop)) for number in range(phones)}
+        lab = {
+            f"phone{number}": rig.android(Build(Shop), latency=FAR if number % 2 else NONE)
+            for number in range(phones)
+        }
         settings = {
             "app": {"android": {"package": Shop.id}},
             "build": {"marker": "BUILD_MARKER=48"},

@@ -29,7 +29,7 @@ from tests.standin.rig import Rig
 SIZES = (4, 40)
 EVIDENCE = ("screens", "failures")
 DEVICES = (1, 2, 4, 8, 16)
-SPLIT_SIZE = 160
+SPLIT_SIZES = (160, 320)
 _CALM_PERCENT, _LONGEST_WAIT = 55, 10
 
 
@@ -68,6 +68,7 @@ class RunRow(NamedTuple):
 
 
 class DevicesRow(NamedTuple):
+    size: int
     devices: int
     vibetest: Result
     share_of_ideal: float
@@ -134,7 +135,7 @@ def rows(
     latencies: Sequence[str] = tuple(LATENCIES),
     evidence: Sequence[str] = EVIDENCE,
     devices: Sequence[int] = DEVICES,
-    split_size: int = SPLIT_SIZE,
+    split_sizes: Sequence[int] = SPLIT_SIZES,
 ) -> tuple[list[RunRow], list[DevicesRow]]:
     """The table of tools and that of devices. Leave `suites` or `devices` empty for one alone.
 
@@ -144,8 +145,11 @@ def rows(
     trials = [trial for cell in cells for trial in _trials(*cell)]
     trials.sort(key=lambda one: (-one.size, one.tool != "robot"))  # The longest start first.
     counts = sorted({1, *devices}) if devices else []
-    splits = [Trial("vibetest", "checks", split_size, "cable", "failures", n) for n in counts]
-    slow = [one for one in splits if one.devices <= 2]
+    splits = [
+        Trial("vibetest", "checks", size, "cable", "failures", count)
+        for size, count in product(split_sizes, counts)
+    ]
+    slow = sorted((one for one in splits if one.devices <= 4), key=lambda it: it.devices / it.size)
     with tempfile.TemporaryDirectory() as folder, Rig(Path(folder)) as rig:
         measure(rig, Trial("vibetest", "checks", 1, "none"))  # So that no trial loads the driver.
         results = _together(rig, [*slow, *(one for one in trials if one.latency != "none")])
@@ -154,9 +158,10 @@ def rows(
     table = [RunRow(*cell, *(results[one] for one in _trials(*cell))) for cell in sorted(cells)]
     scaling = [
         DevicesRow(
+            one.size,
             one.devices,
             results[one],
-            results[splits[0]].seconds / results[one].seconds / one.devices,
+            results[one._replace(devices=1)].seconds / results[one].seconds / one.devices,
         )
         for one in splits
     ]
@@ -183,8 +188,8 @@ def markdown(table: Sequence[RunRow], scaling: Sequence[DevicesRow]) -> str:
             ],
         ),
         grid(
-            ["Devices", "vibetest", "Share of the ideal speed-up"],
-            [line(it.devices, it.vibetest, f"{it.share_of_ideal:.2f}") for it in scaling],
+            ["Scenarios", "Devices", "vibetest", "Share of the ideal speed-up"],
+            [line(*it[:3], f"{it.share_of_ideal:.2f}") for it in scaling],
         ),
     )
     return "\n\n".join(["Each time is followed by the number of requests.", *filter(None, grids)])
@@ -197,7 +202,7 @@ def main() -> None:
     parser.add_argument("--latency", nargs="+", choices=LATENCIES, default=list(LATENCIES))
     parser.add_argument("--screenshots", nargs="+", choices=EVIDENCE, default=EVIDENCE)
     parser.add_argument("--devices", nargs="*", type=int, default=DEVICES, help="none to skip")
-    parser.add_argument("--split-size", type=int, default=SPLIT_SIZE, help="scenarios to share")
+    parser.add_argument("--split-size", nargs="+", type=int, default=SPLIT_SIZES, help="to share")
     chosen = parser.parse_args()
     cells = (chosen.suite, chosen.size, chosen.latency, chosen.screenshots)
     try:
