@@ -21,7 +21,7 @@ MEANINGS = {
         'Make sure that an error message "Hi" is shown',
         'The screen should display "Hi"',
         '"Hi" should not be hidden',
-        'There is a label saying "Hi" at the top of the page',
+        'There is a label saying "Hi" on the page',
     ],
     c.See(HI, negated=True): [
         'I no longer see "Hi"',

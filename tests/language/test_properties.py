@@ -10,7 +10,7 @@ from vibetest.language import complete, describe, grammar, parse_line, reading
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.platforms import Platform
-from vibetest.model.targets import Relation, Role, Target
+from vibetest.model.targets import Relation, Role, Side, Target
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 
@@ -78,7 +78,10 @@ actions = st.one_of(
     *(st.builds(kind, texts) for kind in (s.OpenLink, s.Screenshot, s.Waive, s.CallHook)),
     st.builds(s.PressKey),
 )
+sides = st.sampled_from([(Side.TOP,), (Side.LEFT,), (Side.BOTTOM, Side.RIGHT)])
+at_a_side = st.builds(structs.replace, targets, sides=sides)
 checks = st.one_of(
+    st.builds(c.HasState, at_a_side, on_screen=st.just(True)),
     st.builds(c.See, targets, **check_options),
     st.builds(c.HasState, targets, **check_options),
     st.builds(
@@ -94,6 +97,7 @@ checks = st.one_of(
 )
 any_step = st.one_of(
     actions,
+    st.builds(s.Tap, at_a_side),
     checks,
     st.builds(s.IfAppears, targets, st.tuples(actions, actions)),
     st.builds(s.OnPlatform, st.just((Platform.IOS, Platform.WEB)), st.tuples(actions | checks)),
@@ -140,7 +144,7 @@ SOUND = [
     'Type "x" into the Note field using the keyboard',
     'I should see an error message "Oops" at the top of the page',
     "Total should be $5 within 3 seconds",
-    "On the Cart page , verify that the Pay button is enabled",
+    "In the dialog , verify that the Pay button is enabled",
     "Dana goes back to leave the form",
     "Wait 2 seconds for the list to load",
     "Open the Deals app",

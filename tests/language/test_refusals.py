@@ -88,7 +88,7 @@ from vibetest.language import parse_line
         ('I should see only "A"', 'I should see "A"'),
         ('I should see "A" or "B"', 'I should see "A" and "B"'),
         ('I should see a red "A" label', 'I should see a warning "A" label'),
-        ('I should see "Total" ($5)', 'I should see "Total" (new this week)'),
+        ('I should see "Total" ($5)', 'Tap "Total" (new this week)'),
         ('I should see "A" for 10 seconds', 'I should see "A" within 10 seconds'),
         ("I should see Cart is empty", "I should see that Cart is empty"),
         ("Verify Page not found", "Verify Page is not found"),

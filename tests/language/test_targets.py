@@ -83,6 +83,7 @@ def test_a_quoted_name_has_one_reading():
         ("Orders Tab", Target("Orders", role=Role.TAB)),
         ('the "Jazz" playlist', Target("Jazz", quoted=True)),
         ("the button with the Gear icon", Target("Gear", role=Role.BUTTON)),
+        ("the Due date column header", Target("Due date")),
         ("the Inbox row", Target("Inbox")),
         ('the element with accessibility id "go"', Target("go", by_id=True, quoted=True)),
         ("Edit under Billing", Target("Edit", relation=Relation.BELOW, anchor=Target("Billing"))),

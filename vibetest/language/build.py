@@ -1,6 +1,7 @@
 """A clause's steps: the cheapest reading that passes the guards, with its tails applied."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from vibetest.language import grammar
 from vibetest.language.clause import Clause
@@ -25,6 +26,8 @@ class Built(Struct):
     spans: list[Span]
     topic: Target | None = None
     """What a later "it" stands for. Nothing, after a purpose, which may name something else."""
+    set_in: bool = False
+    """Whether it opens with a place that narrows its target: `In the dialog, tap OK`."""
 
 
 def build(text: str, words: list[Token], keyword: str, previous: Target | None) -> Built:
@@ -77,8 +80,18 @@ def _build(clause: Clause) -> Built:
     for extra in clause.reading.extras:
         steps = apply_tail(clause, extra, steps, checks)
     clause.mark_keywords()
+    if checks:
+        steps = [_unscrolled(step) for step in steps]
     purpose = clause.has_tail("purpose")
-    return Built(steps, clause.spans, None if purpose else last_target(steps) or clause.previous)
+    target = last_target(steps)
+    set_in = clause.has_tail("setting") and bool(target and (target.anchor or target.sides))
+    return Built(steps, clause.spans, None if purpose else target or clause.previous, set_in)
+
+
+def _unscrolled(check: s.Step) -> s.Step:
+    """Scrolling would bring anything to the top of the screen."""
+    target = check.targets[0] if isinstance(check, c.InOrder) else last_target([check])
+    return replace(check, on_screen=True) if target and target.sides else check
 
 
 def _check_passive(clause: Clause) -> None:

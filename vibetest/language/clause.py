@@ -22,7 +22,7 @@ B = TypeVar("B", bound=Builder)
 BUILDERS: dict[str, Builder] = {}
 
 _LABEL_OPENERS = frozenset({"VERIFY", "_TEXT_OF"})
-_MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen"})
+_MAY_END_A_NAME = frozenset({"place", "purpose", "remark", "manner", "on_screen", "of_dialog"})
 _NOISE = frozenset({"SUBJECT", "PERSONA", "_ADVERB", "_NEXT"})
 _MARKED_BY_RULES = grammar.SLOTS - {"PERSONA"} | {"QUOTE", *grammar.NUMBERS}
 _MAY_GO_ON_A_NAME = frozenset({"VISIBLE", "STATE", "NOT", "NEVER", "_STILL"})
@@ -120,8 +120,10 @@ class Clause:
             raise self.unclear("This doesn't say which of these is meant.", "TARGET", advice)
         if ">" not in separators and any(lists.opens_with_verb(piece) for piece in pieces[1:]):
             raise Misfit
-        found = [self._name(piece, use) for piece in pieces]
-        return [*found[:-1], self._lengthened(found[-1], self.parts["TARGET"][0], pieces[-1])]
+        *others, last = (self._name(piece, use) for piece in pieces)
+        if use is not Use.TOUCH:
+            others = [lists.sharing(one, last) for one in others]
+        return [*others, self._lengthened(last, self.parts["TARGET"][0], pieces[-1])]
 
     def value(self, terminal: str = "VALUE", index: int = 0) -> list[Token]:
         """A slot's tokens, unless the word taken as filler before them could be part of them."""

@@ -71,6 +71,8 @@ class _Writer:
         if target.anchor:
             relation = "inside" if target.relation is Relation.IN else target.relation
             words.append(f"{relation} {self.name(target.anchor)}")
+        if target.sides:
+            words.append(f"at the {' '.join(target.sides)}")
         return " ".join(filter(None, words))
 
     def after(self, word: str, target: Target | None) -> str:

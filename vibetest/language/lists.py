@@ -2,8 +2,11 @@
 
 from itertools import pairwise
 
-from vibetest.language.names import is_capitalised, is_prose
+from msgspec.structs import replace
+
+from vibetest.language.names import is_capitalised, is_prose, is_third_person
 from vibetest.language.refusals import Unclear
+from vibetest.language.targets import Named, narrowed
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards, synonyms, verb_forms
 
@@ -40,11 +43,22 @@ def each_is_closed(pieces: list[list[Token]]) -> bool:
     )
 
 
+def sharing(named: Named, last: Named) -> Named:
+    """In a check, what closes a list holds for all of it: Save and Cancel buttons below Total."""
+    target, closing = named.target, last.target
+    if not named.noun and last.noun.endswith("s") and closing.role:
+        target = replace(target, role=closing.role)
+    if closing.relation and closing.anchor and not target.anchor:
+        target = narrowed(target, closing.relation, closing.anchor)
+    return replace(named, target=replace(target, sides=target.sides or closing.sides))
+
+
 def check_path(pieces: list[list[Token]]) -> None:
     """An arrow leads as often to a result, or to another kind of step, as to the next name."""
     guard = guards()
     for before, piece in pairwise(pieces if all(pieces) else ()):
-        if piece[0].inset or (len(piece) == 1 and not (before[0].inset and _tells(piece[0]))):
+        tells_after_quotes = before[0].inset and is_third_person(piece[0])
+        if piece[0].inset or (len(piece) == 1 and not tells_after_quotes):
             continue
         first, last = piece[0], piece[-1]
         orders = first.key in guard.verbs and (is_prose(first) or piece[1].text in guard.loose)
@@ -53,12 +67,6 @@ def check_path(pieces: list[list[Token]]) -> None:
         if orders or tells or changes_style:
             advice = 'Quote each name to tap: Tap "Menu" > "Help". Give a result its own line.'
             raise Unclear("This may not be a name to tap.", piece[0].start, advice)
-
-
-def _tells(word: Token) -> bool:
-    """`Closes`, `Dismisses`."""
-    verbs = guards().verbs
-    return word.key.endswith("s") and (word.key[:-1] in verbs or word.key[:-2] in verbs)
 
 
 def opens_with_verb(piece: list[Token]) -> bool:

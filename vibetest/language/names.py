@@ -13,10 +13,14 @@ _MOST_LOWER_CASE_WORDS = 4
 _MARKS = frozenset(",;>.")
 _ENDS_A_NAME = frozenset({"popup", "dialog", "tab", "option", "row", "screen", "header", "item"})
 _PLACING = frozenset({"in", "on", "from", "inside"})
+_PLACES = frozenset(
+    {"menu", "header", "footer", "toolbar", "sidebar", "input", "field", "dropdown"}
+)
+_TELLING = frozenset({"shows", "says", "associated"})
 _DANGLING = frozenset({"in", "from", "of", "into", "at"})
 _OVER_OR_UNDER = frozenset({"above", "below", "under", "beneath", "beside", "near", "behind"})
 _INNER = str.maketrans("", "", "-'’")
-_REPEAT = re.compile(r"\d+[x×]|[x×]\d+")
+REPEAT = re.compile(r"\d+[x×]|[x×]\d+")
 _DASHES = frozenset("-–—")
 _OBJECTS = frozenset({"a", "an", "all", "me", "my", "your"})
 """After a verb, these make a label: add a note, delete all."""
@@ -47,6 +51,12 @@ def is_prose(token: Token) -> bool:
 
 def is_capitalised(token: Token) -> bool:
     return not token.inset and token.text[0].isupper()
+
+
+def is_third_person(word: Token) -> bool:
+    """`Closes`, `dismisses`."""
+    verbs = guards().verbs
+    return word.key.endswith("s") and (word.key[:-1] in verbs or word.key[:-2] in verbs)
 
 
 def needs_quotes(text: str, words: list[Token], why: str, at: Token | None = None) -> Unclear:
@@ -132,7 +142,7 @@ def _runs_on(words: list[Token], index: int, use: Use) -> bool:
         return index > 0 and use is not Use.FIELD and use is not Use.SUBJECT
     if not rest:
         dangles = word in _DANGLING and index > 0 and words[index - 1].key not in verb_forms()
-        repeats = index > 0 and bool(_REPEAT.fullmatch(word))
+        repeats = index > 0 and bool(REPEAT.fullmatch(word))
         trails = repeats if use is Use.TOUCH else word in ("still", "already")
         return trails or (dangles and is_prose(words[0]))
     if word == "And":
@@ -141,12 +151,17 @@ def _runs_on(words: list[Token], index: int, use: Use) -> bool:
         return rest[0].text.endswith("ing")
     if word in _OVER_OR_UNDER and index:
         return use is Use.ABSENT
+    if index and (word in ("button", "btn") or word in _TELLING):
+        return is_prose(rest[0]) or word in _TELLING
     if word in guard.controls or word in _ENDS_A_NAME:
         return rest[0].text in guard.prepositions
     if word in _PLACING and index:
         unnamed = rest[0].text in ("a", "an", "that") and word != "from"
         after_data = use is Use.SEEN and not words[index - 1].text.isalpha()
-        return unnamed or after_data or use is Use.ABSENT
+        a_place = rest[0].text in _PLACES or (rest[0].text == "the" and use is Use.SUBJECT)
+        return unnamed or after_data or a_place or use is Use.ABSENT
+    if word == "of" and index:
+        return rest[-1].text in ("screen", "page")
     if word in _DASHES or (word == "with" and use.expected):
         return is_prose(rest[0])
     if word == "(":
@@ -170,8 +185,12 @@ def _check_description(text: str, words: list[Token], use: Use, has_role: bool) 
     """Words in lower case are a name only where they can't be a description."""
     guard, first = guards(), words[0].text
     keys = {word.text for word in words}
+    if words[-1].text == "result" and use is Use.TOUCH and not has_role:
+        raise vague(text, words)
     if len(words) > _MOST_LOWER_CASE_WORDS or keys & {"I", "we"} or first == "again":
         raise vague(text, words)
+    if len(words) > 2 and is_third_person(words[0]) and not has_role:
+        raise vague(text, words)  # Toggle off cancels the job
     orders = first in guard.verbs and len(words) > 1 and (has_role or use is Use.TOUCH)
     if orders and keys.isdisjoint(guard.prepositions) and words[1].text in _OBJECTS:
         return

@@ -6,7 +6,7 @@ from functools import lru_cache
 from vibetest.language import grammar
 from vibetest.language.advice import advice_for, near_misses, not_a_step
 from vibetest.language.line import Line, LineError, Span
-from vibetest.language.refusals import Misfit, NotAStep, Unclear
+from vibetest.language.refusals import Ambiguous, Misfit, NotAStep, Unclear
 from vibetest.language.sentence import Sentence
 from vibetest.language.tokens import Token, lead_in, tokenize
 from vibetest.model.placeholders import PLACEHOLDER
@@ -35,7 +35,8 @@ def parse_line(text: str, flows: tuple[str, ...] = ()) -> Line:
     try:
         return _read(text, flows)
     except Unclear as refusal:
-        return Line(error=_typo(text, flows) or _error(text, refusal))
+        typo = None if isinstance(refusal, Ambiguous) else _typo(text, flows)
+        return Line(error=typo or _error(text, refusal))
 
 
 @lru_cache(maxsize=256)

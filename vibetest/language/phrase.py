@@ -1,15 +1,22 @@
 """The words around a name that say what kind of thing it is, and which of several."""
 
+import re
+
 from vibetest.language.names import Use, is_capitalised, is_prose, vague
 from vibetest.language.parts import Part, Reading
-from vibetest.language.refusals import Misfit, Unclear
-from vibetest.language.tokens import NUMBER, Token, written
-from vibetest.language.words import NUMBER_WORDS, guards
-from vibetest.model.targets import Role
+from vibetest.language.refusals import Ambiguous, Misfit, Unclear
+from vibetest.language.tokens import NUMBER, Token, quote, written
+from vibetest.language.words import NUMBER_WORDS, guards, synonyms
+from vibetest.model.targets import Role, Side
 
 LOOSE_ROLES = {Role.ITEM, Role.DIALOG, Role.GROUP, Role.IMAGE, Role.HEADING, Role.LIST}
 """People say these of things that a tree calls otherwise, so they seldom narrow a name."""
 _ONE_OF_A_KIND = {Role.FIELD, Role.SWITCH, Role.CHECKBOX, Role.SLIDER, Role.PICKER, Role.SPINNER}
+_FIGURE = re.compile(r"\W*\d[\d.,]*\W*")
+
+
+def sides(meaning: str) -> tuple[Side, ...]:
+    return tuple(map(Side, meaning.split()))
 
 
 class Phrase:
@@ -59,8 +66,8 @@ class Phrase:
                 return words[0].text in guards().controls and (
                     words[0].text == "button" or not self.article
                 )
-            shown = ("screen", "page") if self.use.expected else ("text",)
-            introduced = self.article or words[0].text in shown or "ROLE" in self.parts
+            openers = ("screen", "page") if self.use.expected else ("text",)
+            introduced = self.article or words[0].text in openers or "ROLE" in self.parts
             return not capital and bool(introduced)
         if self.tells_sort(words):
             return True
@@ -78,7 +85,9 @@ class Phrase:
             return bool(self.article)
         a_text = words[0].text == "text" and self.name[0].key not in guards().verbs
         introduced = self.article or self.use is Use.ANCHOR or (a_text and self.use is Use.TOUCH)
-        if not introduced and not (self.use.expected and words[-1].key in guards().shown_as):
+        notice = words[0].text == "message" and len(self.name) > 1 and is_capitalised(self.name[-1])
+        shown = self.use.expected and (notice or words[-1].key in guards().shown_as)
+        if not (introduced or shown):
             return False
         return not (capital or is_prose(self.name[0]) or self.name[0].kind == NUMBER)
 
@@ -104,6 +113,13 @@ class Phrase:
             raise Misfit
         return int(number)
 
+    def sides(self) -> tuple[Side, ...]:
+        if "SIDE" not in self.parts:
+            return ()
+        if is_capitalised(self.run("_AT")[0]):
+            raise Misfit
+        return sides(self.parts["SIDE"][0].meaning)
+
     def check_descriptors(self) -> None:
         """`the error message "…"`: words before a quoted name may only say what sort it is."""
         guard, words = guards(), self.run("WORDS")
@@ -116,18 +132,41 @@ class Phrase:
                 raise Misfit
             if word.key in guard.verbs and not self.kinds:
                 raise Misfit
-            looks = word.key in guard.looks and self.use is not Use.TOUCH
-            matters = looks or word.key in guard.changers | guard.qualifiers | guard.claims
-            if matters or word.key in guard.joints or word.key in NUMBER_WORDS:
+            if self.matters(word):
                 advice = "Leave it out, or make it a step of its own."
                 raise Unclear(f"“{word.text}” can't be followed here.", word.start, advice)
             if not word.key.replace("-", "").replace("'", "").isalpha():
                 raise Misfit
+        if self.use is Use.SEEN and self.is_labelled_by(words):
+            label, text = written(self.text, words), quote(self.name[0].text)
+            advice = f"Write `{label.capitalize()} should be {text}`, or `I should see {text}`."
+            raise Ambiguous(f"“{label}” may be a label with this value.", words[0].start, advice)
+
+    def is_labelled_by(self, words: list[Token]) -> bool:
+        """`the sender "Ann"` and `the total "5"` ask for more than the text, anywhere."""
+        if _FIGURE.fullmatch(self.name[0].text):
+            return True
+        if any(kind.start > self.parts["QUOTE"][0].start for kind in self.kinds):
+            return False
+        last = [words[-1], *(self.words[kind.end - 1] for kind in self.kinds)]
+        sorts = guards().notices | {phrase[0] for phrase in synonyms()["THING"]}
+        return all(word.key not in sorts for word in last)
+
+    def matters(self, word: Token) -> bool:
+        """Whether a word says which thing is meant, or what state it is in."""
+        guard, key = guards(), word.key
+        done = key.endswith(("ed", "ly")) and key not in guard.idle_participles
+        if (done or key in guard.looks or key in guard.states) and self.use is not Use.TOUCH:
+            return True
+        lists = (guard.changers, guard.qualifiers, guard.claims, guard.joints, NUMBER_WORDS)
+        return any(key in one for one in lists)
 
     def check_nameless(self, role: Role | None, ordinal: int | None) -> None:
         first = self.words[self.kinds[0].start]
         if is_capitalised(first):
             raise Misfit
+        if self.article == "a" and self.use is Use.TOUCH:
+            raise vague(self.text, self.words)
         counted = self.words[self.kinds[0].end - 1].key.endswith("s") and self.use is Use.SUBJECT
         narrowed = ordinal or "ANCHOR" in self.parts or counted or self.use is Use.ANCHOR
         sole = role in _ONE_OF_A_KIND or (role is Role.LIST and not self.use.expected)

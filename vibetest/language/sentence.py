@@ -9,7 +9,7 @@ from vibetest.language.flows import call_flow
 from vibetest.language.line import Span
 from vibetest.language.names import Use
 from vibetest.language.refusals import Ambiguous, Misfit, NotAStep, Unclear
-from vibetest.language.tails import conditional
+from vibetest.language.tails import conditional, last_target
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards
 from vibetest.model import steps as s
@@ -135,6 +135,9 @@ def _check_join(left: Built, around: list[Token], right: Built) -> None:
     if isinstance(right.steps[0], s.IfAppears | s.OnPlatform) and opener.key not in _FRAME_OPENERS:
         advice = "Put the condition first, or give each step its own line."
         raise Ambiguous("This doesn't say which steps the condition is for.", opener.start, advice)
+    if left.set_in and last_target(right.steps[:1]):
+        advice = "Give each step its own line, with its own place."
+        raise Ambiguous("This doesn't say which steps the place is for.", opener.start, advice)
     if len(left.steps) + len(right.steps) > MOST_STEPS:
         raise Ambiguous(f"A line has at most {MOST_STEPS} steps.", opener.start, "Split it.")
 

@@ -1,16 +1,16 @@
-"""What follows a step: a repeat, a time, a condition, a platform, or words to leave out."""
+"""What follows a step: a repeat, a time, a condition, a platform, a place or an aside."""
+
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from vibetest.language import asides, grammar, values
+from vibetest.language import asides, grammar, places, values
 from vibetest.language.clause import Clause
-from vibetest.language.names import Use, is_capitalised
+from vibetest.language.names import Use, is_capitalised, is_prose
 from vibetest.language.parts import Reading
-from vibetest.language.phrase import LOOSE_ROLES
-from vibetest.language.refusals import Ambiguous, Misfit
+from vibetest.language.refusals import Ambiguous, Misfit, Unclear
 from vibetest.language.rules.verbs import asks_for_absence
-from vibetest.language.targets import inside
-from vibetest.language.tokens import Token
+from vibetest.language.tokens import Token, written
 from vibetest.language.words import guards, synonyms
 from vibetest.model import checks as c
 from vibetest.model import steps as s
@@ -18,7 +18,8 @@ from vibetest.model.platforms import Platform
 from vibetest.model.targets import Target
 
 MOST_REPEATS = 100
-_DROPPED = frozenset({"place", "setting", "purpose", "remark", "manner"})
+_ASIDES = frozenset({"place", "setting", "of_dialog", "purpose", "remark", "manner"})
+_TYPING = (s.Type, s.Paste, s.Clear, s.PressKey, s.SetValue)
 _ANSWERS = ("ok", "yes", "no")
 _INSEPARABLE = {("try", "again"), ("show", "again"), ("next", "to"), ("adjacent", "to")}
 
@@ -28,13 +29,10 @@ def apply_tail(clause: Clause, extra: Reading, steps: list[s.Step], checks: bool
     words = clause.words[extra.sequence[0].start : extra.sequence[-1].end]
     if extra.rule != "setting":
         _check_parted(clause, extra, words, checks)
-    elif not asides.is_place(tail.run("ASIDE")):
-        clause.mark(words, "target")
-        return [_within(step, tail) for step in steps]
-    if extra.rule in _DROPPED:
-        _check_dropped(clause, tail, checks)
-        clause.mark(words, "noise")
-        return steps
+    if extra.rule in _ASIDES:
+        kept = _with_aside(clause, tail, steps, checks)
+        clause.mark(words, "noise" if kept == steps else "target")
+        return kept
     match extra.rule:
         case "times":
             steps = _repeated(clause, tail, steps)
@@ -54,12 +52,50 @@ def apply_tail(clause: Clause, extra: Reading, steps: list[s.Step], checks: bool
     return steps
 
 
-def _within(step: s.Step, setting: Clause) -> s.Step:
-    """`In the Billing section, tap Edit`."""
-    holder, target = setting.named(Use.ANCHOR, "ASIDE"), last_target([step])
-    if target is None or holder.kind not in LOOSE_ROLES or not holder.name:
-        raise Misfit
-    return replace(step, target=inside(target, holder.target))
+def _with_aside(clause: Clause, tail: Clause, steps: list[s.Step], checks: bool) -> list[s.Step]:
+    """The steps, narrowed by a place. Any other aside is left out, if that changes nothing."""
+    rule, text = tail.reading.rule, clause.text
+    words = tail.run("ASIDE" if "ASIDE" in tail else tail.reading.sequence[0].terminal)
+    if rule == "manner":
+        _check_manner(tail.meaning("MANNER"), text, words, steps[0])
+    elif rule == "purpose":
+        answers = "_TAP" in clause and clause.said("TARGET").strip('"') in _ANSWERS
+        asides.check_purpose(words, after_to=tail.said("_SO_AS_TO") != "for", any_case=answers)
+        if checks and not all(map(is_prose, words)):
+            raise asides.cannot_be_dropped(words[0])
+    elif place := _place(tail, words, checks):
+        return [places.put_in(place, step, text, words) for step in steps]
+    elif checks:
+        advice = "Make it a check of its own. A note goes on a line that starts with #."
+        raise Unclear("A check can't leave out what is in brackets.", words[0].start, advice)
+    else:
+        asides.check_remark(words)
+    return steps
+
+
+def _place(tail: Clause, words: list[Token], checks: bool) -> places.Place | None:
+    """None for a remark that names no place."""
+    match tail.reading.rule:
+        case "of_dialog":
+            return places.IN_A_DIALOG
+        case "remark":
+            opened = len(words) > 1 and (words[0].key,) in synonyms()["AT"]
+            with suppress(Misfit):
+                return places.read_place(tail.text, words[opened:], checks=checks)
+            return None
+        case "place" if not (places.is_place(words) or words[0].text == "the"):
+            raise Misfit
+    return places.read_place(tail.text, words, checks=checks)
+
+
+def _check_manner(suits: str, text: str, words: list[Token], step: s.Step) -> None:
+    if suits == "typing" and not isinstance(step, _TYPING):
+        advice = "No step sees the keyboard's keys. Write `Type 5`, or `Press enter`."
+    elif suits == "action" and isinstance(step, c.Check):
+        advice = "Leave it out. For a time, end the check with: within 1 second."
+    else:
+        return
+    raise Ambiguous(f"“{written(text, words)}” can't be followed here.", words[0].start, advice)
 
 
 def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bool) -> None:
@@ -85,7 +121,7 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
         raise Ambiguous("These words could be part of the text.", words[0].start, advice)
     if slot.terminal in ("VALUE", "UPPER", "TOLERANCE"):
         literal = values.is_amount(clause.text, clause.words[slot.start : slot.end])
-        if extra.rule == "remark" or (extra.rule in _DROPPED and not literal):
+        if extra.rule == "remark" or (extra.rule in _ASIDES and not literal):
             raise Misfit
     elif checks and extra.rule in ("purpose", "remark", "manner") and not closed:
         if is_capitalised(clause.words[slot.start]) or extra.rule != "manner":
@@ -100,18 +136,6 @@ def _ends_a_label(last: Token, purpose: list[Token]) -> bool:
     guard, keys = guards(), [word.key for word in purpose]
     leads_there = last.key in guard.leads and keys[1] in guard.destinations
     return "the" not in keys and (leads_there or keys[-1] in ("button", "link", "option"))
-
-
-def _check_dropped(clause: Clause, tail: Clause, checks: bool) -> None:
-    match tail.reading.rule:
-        case "place" | "setting":
-            asides.check_place(tail.run("ASIDE"))
-        case "purpose":
-            after_to = tail.said("_SO_AS_TO") != "for"
-            answers = "_TAP" in clause and clause.said("TARGET").strip('"') in _ANSWERS
-            asides.check_purpose(tail.run("ASIDE"), after_to=after_to, any_case=answers)
-        case "remark":
-            asides.check_remark(tail.run("ASIDE"), on_a_check=checks)
 
 
 def _repeated(clause: Clause, tail: Clause, steps: list[s.Step]) -> list[s.Step]:

@@ -9,7 +9,7 @@ from vibetest.language.parts import Reading
 from vibetest.language.phrase import LOOSE_ROLES, Phrase
 from vibetest.language.refusals import Misfit, Unclear
 from vibetest.language.tokens import NUMBER, Token, lead_in, written
-from vibetest.language.words import guards, synonyms
+from vibetest.language.words import guards, sorts_of_thing, synonyms
 from vibetest.model.targets import Relation, Role, Target
 
 MOST_ANCHORS = 4
@@ -49,12 +49,12 @@ def lengthened(target: Target, more: list[Target]) -> Target:
     return replace(target, longer=tuple(longer))
 
 
-def inside(target: Target, holder: Target) -> Target:
-    """The target, in each of its readings, narrowed to what the holder holds."""
+def narrowed(target: Target, relation: Relation, anchor: Target) -> Target:
+    """The target, in each of its readings, kept to what stands so to the anchor."""
     if target.anchor:
         raise Misfit
-    longer = tuple(inside(one, holder) for one in target.longer)
-    return replace(target, relation=Relation.IN, anchor=holder, longer=longer)
+    longer = tuple(narrowed(one, relation, anchor) for one in target.longer)
+    return replace(target, relation=relation, anchor=anchor, longer=longer)
 
 
 def _quoted_name(token: Token) -> str:
@@ -77,6 +77,7 @@ def _with_longer(named: Named, text: str, words: list[Token], readings: list[Rea
             written(text, name),
             role=target.role if "ROLE" in reading.parts or "NOUN" in reading.parts else None,
             ordinal=target.ordinal if reading.parts.keys() & {"ORDINAL", "NUMBER"} else None,
+            sides=target.sides if "SIDE" in reading.parts else (),
         )
         if "ANCHOR" not in reading.parts:
             more.append(reading_of)
@@ -99,12 +100,22 @@ def _named(phrase: Phrase, depth: int) -> Named:
         _check_unquoted(phrase, ordinal)
     relation, anchor = _near(phrase, depth) if "ANCHOR" in phrase.parts else (None, None)
     kind = role
-    if phrase.name and role in LOOSE_ROLES and phrase.use is not Use.ANCHOR and not ordinal:
+    if phrase.name and phrase.use is Use.SEEN and (shown := shown_as(noun)):
+        role = shown
+    elif phrase.name and role in LOOSE_ROLES and phrase.use is not Use.ANCHOR and not ordinal:
         role = None
     name = _quoted_name(phrase.name[0]) if phrase.quoted else _bare_name(phrase)
     by_id = phrase.rule == "identified"
-    target = Target(name, by_id, phrase.quoted or by_id, role, ordinal, relation, anchor)
+    quoted, sides = phrase.quoted or by_id, phrase.sides()
+    target = Target(name, by_id, quoted, role, ordinal, relation, anchor, sides=sides)
     return Named(target, phrase.name, noun, phrase.article, kind)
+
+
+def shown_as(noun: str) -> Role | None:
+    """Seeing the Settings screen, or a Delete dialog, takes more than the button that opens it."""
+    if noun in guards().titles:
+        return Role.HEADING
+    return Role.DIALOG if noun in guards().modals else None
 
 
 def _plain(phrase: Phrase) -> Named:
@@ -167,13 +178,16 @@ def _describes(phrase: Phrase, *, has_role: bool, placed: bool) -> bool:
     guard, words = guards(), [word.text for word in phrase.name]
     if phrase.kinds and words[0] in guard.unnaming and words[1:] in ([], ["text"]):
         return True
+    if words == ["no"] and phrase.use.expected:
+        return True
     if has_role:
         kind = phrase.kinds[-1]
         return kind.meaning == "any" and phrase.words[kind.end - 1].key.endswith("s")
     runs_on = words[0] not in guard.verbs and not guard.prepositions.isdisjoint(words)
+    earlier = words[0].endswith("ed") and words[-1] in sorts_of_thing()  # the searched person
     return (
         phrase.use.expected
-        or bool(phrase.article and runs_on)
+        or bool(phrase.article and (runs_on or earlier))
         or (placed and phrase.use is Use.TOUCH)
     )
 

@@ -103,5 +103,9 @@ def quote(text: str) -> str:
     return f'"{escaped}"'
 
 
+def keys(tokens: list[Token]) -> tuple[str, ...]:
+    return tuple([token.key for token in tokens])
+
+
 def written(text: str, tokens: list[Token]) -> str:
     return text[tokens[0].start : tokens[-1].end]

@@ -4,7 +4,7 @@ import re
 
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import is_prose
-from vibetest.language.refusals import Misfit
+from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import negated
 from vibetest.language.tokens import Token
 from vibetest.language.words import guards
@@ -116,13 +116,17 @@ def switch_app(clause: Clause) -> s.Step:
 
 @rule
 def in_front(clause: Clause) -> s.Step:
-    """`Given the app is running` arranges it; after any other keyword it is a check."""
+    """`Given the app is running` arranges it; after `Then` it is a check."""
     _check_own_app(clause)
     state, denied = clause.meaning("IN_FRONT"), negated(clause)
     if state == "started" and denied:
         raise Misfit
-    if clause.keyword == "given" and not ("MODAL" in clause or "VERIFY" in clause):
+    arranged = clause.keyword == "given" or (clause.keyword, state) == ("when", "started")
+    if arranged and not ("MODAL" in clause or "VERIFY" in clause):
         if denied or state == "behind":
             raise Misfit
         return s.Launch()
+    if "NAME" in clause or "QUOTE" in clause:
+        advice = "Write `The app should be in front`, or check a text that the other app shows."
+        raise Ambiguous("No check can tell an app by its name.", clause.words[0].start, advice)
     return InFront(negated=denied != (state == "behind"))

@@ -7,11 +7,11 @@ from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_capitalised
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import check_field, check_not_text, check_subject, negated
-from vibetest.language.targets import inside
+from vibetest.language.targets import narrowed
 from vibetest.language.words import guards, verb_forms
 from vibetest.model import checks as c
 from vibetest.model.steps import Step
-from vibetest.model.targets import Role, Target
+from vibetest.model.targets import Relation, Role, Target
 
 _STATEFUL = (Role.BUTTON, Role.SWITCH, Role.CHECKBOX, Role.RADIO, Role.TAB)
 _TEXTUAL = (
@@ -165,7 +165,7 @@ def count(clause: Clause) -> Step:
         holder = clause.target(Use.ANCHOR, "OTHER")
         if named.noun.startswith("item") and holder.role is not Role.LIST:
             raise Misfit
-        target = inside(target, holder)
+        target = narrowed(target, Relation.IN, holder)
     return _count(clause, replace(target, longer=()))
 
 

@@ -17,7 +17,7 @@ def pause(clause: Clause) -> s.Step:
         reason = clause.run("ASIDE")
         if any(word.inset for word in reason) or "to" not in [word.key for word in reason]:
             raise Misfit
-        check_aside(reason)
+        check_aside(reason, purpose=True)
         clause.mark(reason, "noise")
     return s.Pause(clause.seconds() or "")
 

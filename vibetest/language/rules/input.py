@@ -21,6 +21,8 @@ def _field(clause: Clause, index: int = 0) -> Target | None:
         return None
     if clause.said("_IN") == "to" and clause.run("TARGET", index)[0].key in guards().verbs:
         raise Misfit
+    if clause.run("TARGET", index)[-1].text in guards().forms:
+        raise Misfit
     return clause.target(Use.FIELD, index=index)
 
 
@@ -105,7 +107,7 @@ def slide(clause: Clause) -> s.Step:
 def toggle(clause: Clause) -> list[s.Step]:
     state = clause.meaning("ON_OFF") or clause.meaning("ENABLE")
     said = clause.said("TARGET")
-    if said in ("on", "off") or said.startswith(("to ", "between ")):
+    if said.partition(" ")[0] in ("to", "between", *(() if state else ("on", "off"))):
         raise Misfit
     if clause.words[-1].key in ("device", "phone") and clause.reading.extras:
         advice = 'For the phone, write `Ask a person to "…"`. For the app, drop this.'
@@ -153,10 +155,19 @@ def pick_as(clause: Clause) -> s.Step:
 
 @rule
 def pick_named(clause: Clause) -> s.Step:
-    """`Select size: "M"`, but not `Select the option: "M"`."""
-    if (clause.run("TARGET")[-1].key,) in synonyms()["AN_OPTION"] or clause.run("TARGET")[0].inset:
+    """`Select size: "M"` and `Select size as Large`, but not `Select the option: "M"`."""
+    picker = clause.run("TARGET")
+    if (picker[-1].key,) in synonyms()["AN_OPTION"] or picker[0].inset:
         raise Misfit
-    return s.Pick(clause.quoted(), clause.target(Use.FIELD))
+    if "QUOTE" in clause:
+        return s.Pick(clause.quoted(), clause.target(Use.FIELD))
+    option = clause.run("NAME")
+    if not all(map(is_prose, picker)) or not all(map(is_capitalised, option)):
+        raise Misfit
+    if picker[0].key in guards().verbs:
+        raise Misfit
+    clause.mark(option, "value")
+    return s.Pick(written(clause.text, option), clause.target(Use.FIELD))
 
 
 def _option(clause: Clause) -> str:

@@ -1,12 +1,14 @@
 """Checks that something is or isn't there, and where."""
 
+from msgspec.structs import replace
+
 from vibetest.language import values
-from vibetest.language.asides import is_place
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_capitalised, is_prose, needs_quotes
+from vibetest.language.places import is_place
 from vibetest.language.refusals import Misfit
 from vibetest.language.rules.verbs import check_not_text, check_sought, check_subject, negated
-from vibetest.language.targets import Named
+from vibetest.language.targets import Named, narrowed, shown_as
 from vibetest.language.tokens import NUMBER
 from vibetest.model import checks as c
 from vibetest.model.steps import Step
@@ -26,13 +28,17 @@ def _sighting(clause: Clause, named: Named, absent: bool) -> Step:
         if first.key == "no" and "_SEE" not in clause:
             raise needs_quotes(clause.text, named.name, "This could be a text or its absence.")
     text = c.Expected(target.name, target.quoted)
-    whole_text = target.name and not (target.anchor or target.ordinal or target.by_id)
+    whole_text = target.name and not (
+        target.anchor or target.ordinal or target.by_id or target.sides
+    )
     if "NEVER" in clause:
         if not whole_text or absent:
             raise Misfit
         return c.Never(text)
     if target.role is Role.TOAST and whole_text:
         return c.Toast(text, negated=absent)
+    if not absent and (shown := shown_as(clause.said("_A_NOTICE").rpartition(" ")[2])):
+        target = replace(target, role=shown)
     return c.See(target, negated=absent, on_screen=clause.meaning("VISIBLE") == "now")
 
 
@@ -135,16 +141,7 @@ def placed(clause: Clause) -> Step:
     if meaning == "in" and (anchor.target.role is Role.FIELD or anchor.noun == "label"):
         text = c.Expected(what.name, what.quoted)
         return c.HasValue(anchor.target, c.Comparison.CONTAINS, text, negated=absent)
-    narrowed = Target(
-        what.name,
-        what.by_id,
-        what.quoted,
-        what.role,
-        what.ordinal,
-        Relation(meaning),
-        anchor.target,
-    )
-    return c.See(narrowed, negated=absent)
+    return c.See(narrowed(what, Relation(meaning), anchor.target), negated=absent)
 
 
 def _in_order(clause: Clause, targets: list[Target]) -> Step:

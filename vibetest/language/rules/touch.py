@@ -2,17 +2,21 @@
 
 import re
 
-from vibetest.language.asides import check_aside, check_place
+from vibetest.language.asides import check_aside
 from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, is_prose
+from vibetest.language.places import check_place
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
-from vibetest.language.targets import Named, inside
+from vibetest.language.targets import Named, narrowed
 from vibetest.language.tokens import NUMBER, quote
-from vibetest.language.words import guards, sorts_of_thing
+from vibetest.language.words import guards, sorts_of_thing, synonyms
 from vibetest.model import checks
 from vibetest.model import steps as s
-from vibetest.model.targets import Role, Target
+from vibetest.model.targets import Relation, Role, Target
+
+_CHORD = re.compile(r"(?:cmd|command|ctrl|control|alt|option|shift|⌘)\s*\+", re.IGNORECASE)
+_BARE_TAPS = ("tap", "taps", "click", "clicks")
 
 
 @rule
@@ -20,10 +24,9 @@ def tap(clause: Clause) -> list[s.Step]:
     found = clause.listed(Use.TOUCH, joins="and then >")
     name = found[0].target.name
     verb = clause.said("_TAP")
-    if verb.startswith("press") and (name in guards().hardware or name == "menu key"):
-        advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
-        raise clause.unclear(f"No step can press the {name.split()[0]} button.", "TARGET", advice)
-    if verb.endswith(" to") and not (found[0].noun or found[0].target.quoted):
+    if verb.startswith(("press", "hit")):
+        _check_not_a_key(clause, found[0].target)
+    if verb.endswith(" to") and not (found[0].noun or found[0].article or found[0].target.quoted):
         raise Misfit
     unnamed = name in sorts_of_thing() and not (found[0].noun or found[0].target.quoted)
     if unnamed and clause.words[-1].text == "list":
@@ -32,6 +35,33 @@ def tap(clause: Clause) -> list[s.Step]:
     if verb.startswith(("select", "choose", "pick")) and found[0].name:
         _check_choice(clause, found[0])
     return [s.Tap(one.target) for one in found]
+
+
+def _check_not_a_key(clause: Clause, target: Target) -> None:
+    name = target.name
+    if name in guards().hardware or name == "menu key" or _CHORD.match(name):
+        advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
+        raise Ambiguous(f"No step can press “{name}”.", clause.run("TARGET")[0].start, advice)
+    if (name.lower(),) in synonyms()["KEY"] and target.anchor and not target.role:
+        advice = f"A key goes to the focused field: `Press {name.lower()}`."
+        raise Ambiguous("A key can't be aimed.", clause.run("TARGET")[0].start, advice)
+
+
+@rule
+def tap_it(clause: Clause) -> s.Step:
+    """`Scroll to Save and tap`."""
+    if clause.previous is None or clause.said("_TAP") not in _BARE_TAPS:
+        raise Misfit
+    return s.Tap(clause.previous)
+
+
+@rule
+def tap_switch(clause: Clause) -> s.Step:
+    """`Tap the Sync switch to off`."""
+    target = clause.target(Use.TOUCH)
+    if target.role is not Role.SWITCH:
+        raise Misfit
+    return s.Toggle(target, clause.meaning("ON_OFF") == "on")
 
 
 def _check_choice(clause: Clause, named: Named) -> None:
@@ -43,7 +73,7 @@ def _check_choice(clause: Clause, named: Named) -> None:
         choice, picker = name, before.text if before.key in guard.attributes else ""
     elif first.key in guard.verbs - guard.data:
         return
-    elif is_prose(first) and _is_a_sort(named):
+    elif _is_a_sort(named):
         advice = 'Name the choice: Select "Norway" from Country.'
         raise clause.unclear(f"This doesn't say which {name}.", "TARGET", advice)
     if picker:
@@ -54,6 +84,10 @@ def _check_choice(clause: Clause, named: Named) -> None:
 def _is_a_sort(named: Named) -> bool:
     """`the country`, `the team members`, `the day from the day picker`."""
     words = named.target.name.split()
+    if not is_prose(named.name[0]):
+        return (
+            bool(named.article and not named.noun) and " ".join(words).lower() in sorts_of_thing()
+        )
     several = named.article and len(words) > 1 and re.search("[^su]s$", words[-1])
     sort = several or not sorts_of_thing().isdisjoint(words)
     return "from" in words or bool(sort and not named.noun)
@@ -163,7 +197,7 @@ def scroll(clause: Clause) -> s.Step:
 def scroll_to(clause: Clause) -> s.Step:
     target, container = _sought(clause), _container(clause)
     if container and container.name:
-        target = inside(target, container)
+        target = narrowed(target, Relation.IN, container)
     way = clause.meaning("DIRECTION")
     return s.ScrollTo(target, s.Direction(way) if way else None)
 
