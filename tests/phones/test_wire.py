@@ -100,7 +100,7 @@ def test_credentials_are_sent_and_never_shown(far):
     assert "ann" not in str(caught.value)
     opening, typing = (headers for _, _, headers, _ in far.seen)
     assert typing["Authorization"] == "Basic YW5uOnBAc3M="
-    assert (opening["X-Appium-Is-Sensitive"], typing["X-Appium-Is-Sensitive"]) == (None, "true")
+    assert (opening["X-Appium-Is-Sensitive"], typing["X-Appium-Is-Sensitive"]) == ("true", "true")
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,8 @@ class _Connection(AppiumConnection):
                 "Accept": "application/json",
                 "Content-Type": "application/json;charset=UTF-8",
                 "User-Agent": self.user_agent,
+                # Keeps bodies out of Appium's log. Links, arguments and answers hold secrets too.
+                "X-Appium-Is-Sensitive": "true",
                 **(self.client_config.get_auth_header() or {}),
                 **headers,
             },
@@ -92,7 +94,7 @@ class Wire:
 
     def status(self) -> str:
         """The server's address, if it answers."""
-        self._send("GET", "/status", None, 5.0, {})
+        self._send("GET", "/status", None, 5.0)
         return self.url
 
     def start(self, capabilities: Mapping[str, Any], seconds: float = SECONDS) -> dict[str, Any]:
@@ -100,14 +102,14 @@ class Wire:
         self._hidden.update(_credentials_in(capabilities))
         body = {"capabilities": {"alwaysMatch": capabilities, "firstMatch": [{}]}}
         once = {"X-Idempotency-Key": str(uuid.uuid4())}
-        match self._send("POST", "/session", body, seconds, once):
+        match self._send("POST", "/session", body, seconds, **once):
             case {"sessionId": str(session), "capabilities": dict(granted)}:
                 self.session = session
                 return granted
         raise self._failed("did not open a WebDriver session", "Check the server's address.")
 
     def get(self, path: str, *, seconds: float = SECONDS) -> Any:
-        return self._send("GET", f"/session/{self.session}{path}", None, seconds, {})
+        return self._send("GET", f"/session/{self.session}{path}", None, seconds)
 
     def post(
         self,
@@ -117,14 +119,13 @@ class Wire:
         seconds: float = SECONDS,
         secret: str = "",
     ) -> Any:
-        """`secret` is text in the body that must reach neither Appium's log nor a message."""
+        """`secret` is text in the body that must reach no message."""
         if secret:
             self._hidden.add(secret)
-        headers = {"X-Appium-Is-Sensitive": "true"} if secret else {}
-        return self._send("POST", f"/session/{self.session}{path}", body or {}, seconds, headers)
+        return self._send("POST", f"/session/{self.session}{path}", body or {}, seconds)
 
     def delete(self, path: str, *, seconds: float = SECONDS) -> Any:
-        return self._send("DELETE", f"/session/{self.session}{path}", None, seconds, {})
+        return self._send("DELETE", f"/session/{self.session}{path}", None, seconds)
 
     def script(self, script: str, *args: Any, seconds: float = SECONDS, secret: str = "") -> Any:
         body = {"script": script, "args": args}
@@ -138,9 +139,7 @@ class Wire:
         self.session = ""
         self._connection.close()  # type: ignore[no-untyped-call]
 
-    def _send(
-        self, method: str, path: str, body: object, seconds: float, headers: dict[str, str]
-    ) -> Any:
+    def _send(self, method: str, path: str, body: object, seconds: float, **headers: str) -> Any:
         data = None if body is None else msgspec.json.encode(body)
         try:
             response = self._connection.send(method, self.url + path, data, headers, seconds)
