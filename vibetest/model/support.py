@@ -32,7 +32,7 @@ PERMISSIONS: dict[Platform, dict[str, tuple[str, ...]]] = {
         "photos": ("photos",),
         "reminders": ("reminders",),
         "speech": ("speech",),
-        "tracking": ("usertracking",),
+        "tracking": ("userTracking",),
     },
     Platform.WEB: {
         "camera": ("camera",),
