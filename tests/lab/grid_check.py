@@ -19,7 +19,7 @@ from tests.lab.processes import eventually
 from tests.lab.projects import deals_project, vibetest
 from tests.standin.builds import Build
 from tests.standin.deals import DealAnalyzer
-from vibetest.device.server import LOOPBACK, free_ports
+from vibetest.device.ports import LOOPBACK, free_ports
 
 MANUAL = Path(__file__).parents[2] / "docs" / "clouds.md"
 

@@ -9,7 +9,7 @@ import pytest
 from tests.standin.serving import Http, Server
 from vibetest.device.phone import Endpoint, open_phone
 from vibetest.device.phone.session import capabilities
-from vibetest.device.server import free_ports
+from vibetest.device.ports import free_ports
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import AppSettings, DeviceSettings

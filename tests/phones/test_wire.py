@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from tests.standin.serving import Http, Server
-from vibetest.device.server import free_ports
+from vibetest.device.ports import free_ports
 from vibetest.device.wire import Refused, Wire
 from vibetest.model.failures import Failed, FailureType
 

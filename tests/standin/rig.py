@@ -27,8 +27,8 @@ from tests.standin.iphone import IPhone
 from tests.standin.latency import NONE, Latency
 from tests.standin.serving import LOOPBACK
 from tests.standin.usbmuxd import Usbmuxd
+from vibetest.device.ports import free_ports
 from vibetest.device.programs import android_sdk
-from vibetest.device.server import free_ports
 
 APPIUM = Path(os.environ.get("VIBETEST_APPIUM") or Path(__file__).parents[2] / ".tools" / "appium")
 

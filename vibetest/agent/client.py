@@ -10,11 +10,11 @@ from typing import Any, BinaryIO
 import msgspec
 
 from vibetest.device.home import file_name
+from vibetest.device.ports import LOOPBACK
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.folder import SETTINGS, STATE
 
-LOOPBACK = "127.0.0.1"
 IDLE_SECONDS = 300.0
 LOST_THE_RACE = 75
 """The exit status of a holder that found another already there."""
@@ -96,7 +96,7 @@ class Agent(msgspec.Struct, frozen=True):
         from subprocess import DEVNULL
         from threading import Thread
 
-        from vibetest.device.server import start_apart
+        from vibetest.device.programs import start_apart
 
         # -P keeps the project's own files from standing in for modules.
         command = [sys.executable, "-P", "-m", "vibetest.agent.holder"]

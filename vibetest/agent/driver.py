@@ -16,7 +16,7 @@ from vibetest.agent.pictures import Picture
 from vibetest.agent.wording import failure_text, preflight_text, screen_text, step_text
 from vibetest.device.addresses import is_local, serial_of
 from vibetest.device.forwarding import forward
-from vibetest.device.server import free_ports
+from vibetest.device.ports import free_ports
 from vibetest.evidence.rules import outcome_of
 from vibetest.language import parse_line
 from vibetest.model import steps

@@ -14,8 +14,9 @@ import msgspec
 import psutil
 from filelock import FileLock, Timeout
 
-from vibetest.agent.client import LOOPBACK, LOST_THE_RACE, Address, Agent, Reply, Request
+from vibetest.agent.client import LOST_THE_RACE, Address, Agent, Reply, Request
 from vibetest.agent.driver import Driver
+from vibetest.device.ports import LOOPBACK
 from vibetest.model.failures import Outcome
 from vibetest.model.files import write_whole
 from vibetest.project import Project

@@ -21,8 +21,9 @@ from vibetest.device.forwarding import restore_forwards
 from vibetest.device.home import file_name, home
 from vibetest.device.leases import lease, lease_file
 from vibetest.device.phone import Endpoint, open_phone
+from vibetest.device.ports import LOOPBACK, free_ports
 from vibetest.device.protocol import Device
-from vibetest.device.server import LOOPBACK, StartupLog, free_ports, own_server
+from vibetest.device.server import StartupLog, own_server
 from vibetest.model.devices import Hardware
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform

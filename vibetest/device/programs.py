@@ -1,8 +1,10 @@
-"""Running the platforms' own command-line tools."""
+"""Running other programs, such as the platforms' own command-line tools."""
 
 import os
 import shutil
 import subprocess
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from vibetest.model.failures import Failed, FailureType
@@ -36,6 +38,17 @@ def output_of(
         problem = f"failed: {said or f'status {done.returncode}'}"
     command = " ".join([Path(program).stem, *arguments])
     raise Failed.of(FailureType.DEVICE_UNREACHABLE, f"`{command}` {problem}")
+
+
+def start_apart(command: Sequence[str | Path], **options: object) -> "subprocess.Popen[bytes]":
+    """Start a process that the terminal's Ctrl-C doesn't reach."""
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        options["creationflags"] = flags
+    else:
+        options["start_new_session"] = True
+    process: subprocess.Popen[bytes] = subprocess.Popen(command, **options)  # type: ignore[call-overload]
+    return process
 
 
 def find_adb() -> Path | None:

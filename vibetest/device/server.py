@@ -2,48 +2,29 @@
 
 import os
 import shutil
-import socket
 import subprocess
-import sys
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import IO
 
 import psutil
 
-from vibetest.device.programs import android_sdk
+from vibetest.device.ports import LOOPBACK, free_ports
+from vibetest.device.programs import android_sdk, start_apart
 from vibetest.device.toolchain import DRIVERS, FIX_ADVICE, NODE_ADVICE, Appium, find_appium
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.files import write_whole
 from vibetest.model.platforms import Platform
 from vibetest.model.text import MASK
 
-LOOPBACK = "127.0.0.1"
 _START_SECONDS = 120
 _STOP_SECONDS = 15
 """A little longer than the guard gives the server to end its session."""
-
-
-def free_ports(count: int) -> list[int]:
-    with ExitStack() as held:
-        sockets = [held.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(count)]
-        return [one.getsockname()[1] for one in sockets]
-
-
-def start_apart(command: Sequence[str | Path], **options: object) -> "subprocess.Popen[bytes]":
-    """Start a process that the terminal's Ctrl-C doesn't reach."""
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-        options["creationflags"] = flags
-    else:
-        options["start_new_session"] = True
-    process: subprocess.Popen[bytes] = subprocess.Popen(command, **options)  # type: ignore[call-overload]
-    return process
 
 
 class StartupLog:

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import msgspec
 
-from vibetest.device.programs import output_of
-from vibetest.device.server import LOOPBACK, free_ports, start_apart
+from vibetest.device.ports import LOOPBACK, free_ports
+from vibetest.device.programs import output_of, start_apart
 from vibetest.model.failures import Failed, FailureType
 
 BROWSER_ADVICE = (
