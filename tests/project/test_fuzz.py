@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.project.support import FILE, flow, make, put, scenario, seal
+from tests.project.support import FILE, WEB, flow, make, put, scenario, seal
 from tests.project.test_files import COMMENTED
 from tests.project.test_settings import FULL
 from tests.project.test_workbook import DAY, book, saved
@@ -126,3 +126,37 @@ def test_whatever_is_saved_reads_back(text, edits, name, lines):
 def test_any_number_format_is_displayed_or_refused(value, code):
     with suppress(Undisplayable):
         assert isinstance(displayed(value, code, "en_US"), str)
+
+
+@pytest.fixture(scope="module")
+def sealed(tmp_path_factory):
+    steps = 'Log in as <user>\nType <price> into Price\nROI should be "<roi>"\nLTV should be <cap>'
+    shared = (
+        "never: [Oops]\nvariables: {cap: 70%, user: Ann}\nsetup: Tap Start\n"
+        "devices: {a: {platform: web, variables: {cap: 60%}}, b: {platform: web}}\n"
+    )
+    called = flow("Log in as <a>", "Fee should be 5\nI should see <a>", "source: X-1\n")
+    root, table = tmp_path_factory.mktemp("sealed"), {"t.csv": "price,roi,note\n1,2,a\n3,4,b\n"}
+    make(root, scenario(steps, "t.csv"), WEB + shared, [called], table).seal_as_demo()
+    names = [*table, FILE, "vibetest.yaml", "flows/0.yaml"]
+    return root, {name: (root / name).read_bytes() for name in names}, sealed_runs(root)
+
+
+def sealed_runs(root):
+    """What each row would do and expect on each device."""
+    project = Project.open(root)
+    return {
+        (plan.never, *(step.bound(project.settings.variables | own) for step in plan.steps))
+        for plan in project.plans([FILE], draft=False)
+        for own in (device.variables for device in project.settings.devices.values())
+    }
+
+
+@settings(max_examples=4 * EXAMPLES)
+@given(which=st.integers(0, 3), edit=st.tuples(st.integers(0, 220), st.integers(0, 3), NOISE))
+def test_an_edit_that_keeps_the_seal_changes_no_run(sealed, which, edit):
+    root, files, before = sealed
+    name = list(files)[which]
+    put(root, files | {name: damaged(files[name], [edit])})
+    with suppress(InvalidInput):
+        assert sealed_runs(root) <= before

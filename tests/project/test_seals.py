@@ -471,3 +471,9 @@ def test_a_key_is_kept_until_a_file_behind_it_changes(root, monkeypatch, file, o
         patch.delattr("vibetest.project.review.Review")
         assert Project.open(root).run_keys([FILE]) == before
     assert edit(root, old, new, file).run_keys([FILE]) == {FILE: plan_of(root).key} != before
+
+
+def test_a_value_that_is_written_with_escapes_is_hidden_too(tmp_path):
+    text = scenario('Size should be "5\\" wide"\nPair should be <pair>', "| pair |\n| a\\|b |")
+    added = [one.added for one in changes(review(make(tmp_path, text)))]
+    assert added[:2] == [('Size should be "•••"', "Pair should be <pair>"), ("| pair |", "| ••• |")]

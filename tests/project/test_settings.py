@@ -77,6 +77,7 @@ def test_each_app_implies_a_device(tmp_path):
         ("quiet: -1", "number of seconds"),
         ("build:\n  marker:\xa048", "no-break spaces"),
         ("video: maybe", "true or false"),
+        ("devices: {'': {platform: web, variables: {cap: 99}}}", "a device needs a name"),
         ("devices: {a: {serial: x}}", "needs a platform"),
         ("devices: {a: {platform: ios}}", "no ios app"),
         ("devices: {a: {platform: web, server: localhost}}", "not a web address"),

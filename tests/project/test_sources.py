@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.project.support import FILE, WEB, edit, found, make, put, review, scenario, seal
+from tests.project.support import FILE, WEB, edit, flow, found, make, put, review, scenario, seal
+from vibetest.project import Project
 
 RULES = """\
 # Rules
@@ -139,3 +140,11 @@ def test_a_rule_that_is_no_heading_is_cited_with_its_section(tmp_path, rule):
 def test_sources_may_be_a_block(tmp_path):
     project = make(tmp_path, scenario(source="|\n  see requirements.md#R2\n  Agreed with Ann"))
     assert [one.title for one in review(project).requirements] == ["R2 Names", "Agreed with Ann"]
+
+
+@pytest.mark.parametrize("name", ["scenarios", "flows", "vibetest.yaml", "requirements.md"])
+def test_no_part_of_a_project_may_be_a_link_that_leads_out(tmp_path, name):
+    root = make(tmp_path / "project", flows=[flow("Go on", "Tap Next")]).root
+    assert found(Project.open(root)) == []
+    (root / name).symlink_to((root / name).rename(tmp_path / name))
+    assert "outside the project" in found(Project.open(root, strict=False))[0]

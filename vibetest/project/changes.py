@@ -1,13 +1,14 @@
 """What has changed since a seal, shown without giving away the values to be typed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec import Struct
 
+from vibetest.language.tokens import quote
 from vibetest.model.faults import InvalidInput
 from vibetest.model.text import MASK
 from vibetest.project.git import Commit, git_text
@@ -16,6 +17,7 @@ from vibetest.project.review import Review
 from vibetest.project.seals import Covered
 from vibetest.project.settings_file import load_settings
 from vibetest.project.state import State
+from vibetest.project.tables import escaped
 
 _COMMITS_SEARCHED = 10
 
@@ -40,19 +42,21 @@ class Change(Struct, frozen=True):
 def changes(review: Review) -> list[Change]:
     """With no seal, or no copy of what it covered, each part that differs is new as a whole."""
     before = _sealed(review) or Covered()
-    values = sorted({answer.text for answer in review.hidden if answer.text}, key=len, reverse=True)
-    hidden = re.compile(rf"(?<!\w)(?<!\d[.,])(?:{'|'.join(map(re.escape, values))})(?!\w|[.,]\d)")
+    masked = _masking(review)
     return [
-        Change(
-            part,
-            removed,
-            tuple(hidden.sub(MASK, line) for line in added)
-            if values and part != "requirements"
-            else added,
-        )
+        Change(part, removed, added if part == "requirements" else tuple(map(masked, added)))
         for part in review.seal.changed(review.covered)
         for removed, added in _differences(getattr(before, part), getattr(review.covered, part))
     ]
+
+
+def _masking(review: Review) -> Callable[[str], str]:
+    """Hides each value that is to be typed, also as it is written in quotes or in a cell."""
+    texts = {answer.text for answer in review.hidden if answer.text}
+    forms = {form for text in texts for form in (text, escaped(text), quote(text)[1:-1]) if form}
+    values = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    hidden = re.compile(rf"(?<!\w)(?<!\d[.,])(?:{values})(?!\w|[.,]\d)")
+    return partial(hidden.sub, MASK) if forms else str
 
 
 def alike(reviews: Sequence[Review]) -> list[list[tuple[Review, list[Change]]]]:

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from vibetest.language import parse_line
 from vibetest.model.checks import Check
 from vibetest.model.faults import Fault, InvalidInput, Place, refusal
-from vibetest.model.placeholders import fill, name_key, names_in
+from vibetest.model.placeholders import fill, literal, name_key, names_in
 from vibetest.model.plan import Phase, PlannedStep
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import AskPerson, CallHook, IfAppears, OnPlatform, Remember, Step, UseFlow
@@ -39,7 +39,7 @@ class Expanded(Struct, frozen=True):
                 values[name] = fill(value.template, cells)
             elif value.template != f"<{name}>":
                 columns = (one.name for one in value.origins if one.supply is Supply.COLUMN)
-                known = {column: cells[column].replace("<", "\\<") for column in columns}
+                known = {column: literal(cells[column]) for column in columns}
                 aliases[name] = substitute(value.template, known)
         then = tuple(step.for_row(cells) for step in self.then)
         return structs.replace(self.planned, values=values, aliases=aliases, then=then)

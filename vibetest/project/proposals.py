@@ -10,7 +10,7 @@ from vibetest.language import describe, parse_line
 from vibetest.model import checks
 from vibetest.model.checks import Check, Comparison, Expected
 from vibetest.model.faults import Fault, InvalidInput, Place
-from vibetest.model.plan import PlannedStep
+from vibetest.model.plan import Phase, PlannedStep
 from vibetest.model.steps import IfAppears, OnPlatform, Step, UseFlow, Waive
 from vibetest.model.targets import Target
 from vibetest.project.document import Document, Spot
@@ -89,11 +89,7 @@ def blanked(steps: str, flows: tuple[str, ...], plan_line: PlanLine) -> str:
 
 def check_repair(repair: Repair, flows: tuple[str, ...]) -> None:
     """Raises unless the two lines differ in their targets, and in nothing else."""
-    if len(repair.after.splitlines()) != 1 or repair.spot.field not in (
-        "setup",
-        "steps",
-        "cleanup",
-    ):
+    if len(repair.after.splitlines()) != 1 or repair.spot.field not in list(Phase):
         raise InvalidInput(Fault("a repair replaces one step's line with one line", repair.place))
     before = _steps_of(repair.before, flows, repair.place)
     after = _steps_of(repair.after, flows, repair.place)

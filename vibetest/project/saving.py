@@ -56,7 +56,7 @@ def exchange(folder: Folder, *swaps: Swap) -> None:
                     (folder.root / swap.name).unlink()
     except OSError as error:
         message = f"the file can't be written: {error.strerror}"
-        raise refusal(message, place, "Nothing was changed. Mend that, then try again.") from None
+        raise refusal(message, place, "Nothing was written. Mend that, then try again.") from None
 
 
 def _require_unchanged(folder: Folder, swap: Swap) -> None:

@@ -5,6 +5,7 @@ from datetime import date
 
 from vibetest.language.tokens import quote
 from vibetest.model.faults import Fault, InvalidInput, Place, refusal
+from vibetest.model.placeholders import literal
 from vibetest.model.values import parse_number
 from vibetest.project.answers import Answer
 from vibetest.project.authority import Sealer
@@ -85,7 +86,7 @@ def answered(review: Review, answer: Answer, typed: str) -> Document:
     in_quotes = len(text) > 1 and text[0] in '"“' and text[-1] in '"”'
     number = parse_number(text, review.library.settings.locale)
     line = getattr(review.document, spot.field).split("\n")[spot.line]
-    written = quote((text[1:-1] if in_quotes else text).replace("<", "\\<"))
+    written = quote(literal(text[1:-1] if in_quotes else text))
     if line[spot.column - 1 : spot.column] in tuple("\"“'‘"):
         written = written[1:-1]
     elif not text or text == "?" or (number and not in_quotes):

@@ -157,7 +157,12 @@ class _Reader(YamlFile):
     def devices(
         self, node: Node | None, apps: dict[Platform, AppSettings]
     ) -> dict[str, DeviceSettings]:
-        devices = {name: self.device(name, value, apps) for name, _, value in self.entries(node)}
+        devices = {}
+        for name, key, value in self.entries(node):
+            if name:
+                devices[name] = self.device(name, value, apps)
+            else:  # Its variables would pass for the project's own, and so escape the seals.
+                self.refuse(key, "a device needs a name", "Write one such as `pixel8:`.")
         return devices or {
             str(platform): DeviceSettings(str(platform), platform) for platform in apps
         }

@@ -38,7 +38,9 @@ def import_files(project: Project, paths: Iterable[Path]) -> Imported:
         try:
             result.files.append(project.write(draft.document).file)
         except InvalidInput as error:
-            result.faults.extend(structs.replace(one, place=draft.origin) for one in error.faults)
+            fault = error.faults[0]
+            message = f'"{draft.document.name}" was not imported: {fault.place}: {fault.message}'
+            result.faults.append(Fault(message, draft.origin, fault.advice))
         else:
             result.faults.extend(draft.remarks)
     return Imported(result.files, list(dict.fromkeys(result.faults)))

@@ -20,8 +20,3 @@ def left_over(place: Place, what: str, advice: str) -> Fault:
 def source_of(name: str) -> tuple[str, ...]:
     """Free text, so that the draft doesn't depend on the old file staying."""
     return (f"{name.rpartition('/')[2]} (imported)",)
-
-
-def literal(text: str) -> str:
-    """Text in which nothing is a placeholder."""
-    return text.replace("<", "\\<")

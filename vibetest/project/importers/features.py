@@ -10,9 +10,9 @@ from gherkin.parser import Parser
 from vibetest.language import TODO, parse_line
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.folder import LINE_END
-from vibetest.model.placeholders import PLACEHOLDER
+from vibetest.model.placeholders import PLACEHOLDER, literal
 from vibetest.project.document import Document
-from vibetest.project.importers.drafts import Draft, left_over, literal, source_of
+from vibetest.project.importers.drafts import Draft, left_over, source_of
 from vibetest.project.tables import table_text
 
 Node = dict[str, Any]

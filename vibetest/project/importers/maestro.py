@@ -22,7 +22,6 @@ Item = s.Step | str
 """A step, or a TODO line in the place of a command that has none."""
 
 _HEADER = {"appId", "url", "name", "tags", "env", "onFlowStart", "onFlowComplete"}
-_MOST_COMMANDS = limits.STEPS
 
 
 class FlowFile:
@@ -109,8 +108,8 @@ class Conversion:
                 ]
             items += made
             self._commands += 1
-            if max(self._commands, len(items)) > _MOST_COMMANDS:
-                message = f"with its subflows, this flow has more than {_MOST_COMMANDS:,} steps"
+            if max(self._commands, len(items)) > limits.STEPS:
+                message = f"with its subflows, this flow has more than {limits.STEPS:,} steps"
                 raise refusal(message, Place(self.flow.name), "Split it.")
         return items
 

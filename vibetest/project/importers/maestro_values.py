@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 
 from yaml import MappingNode, Node, ScalarNode
 
+from vibetest.model.placeholders import literal
 from vibetest.model.targets import Relation, Target
-from vibetest.project.importers.drafts import literal
 
 Options = dict[str, Node]
 
