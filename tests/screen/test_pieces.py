@@ -6,6 +6,7 @@ from tests.screen.asking import both, holds, point, verdict, web, why
 from tests.trees import android, button, field, group, ios, item, row, scroller, switch, text
 from vibetest.model.targets import Target
 from vibetest.screen import Why, has_words, read_screen, spinners, value_of
+from vibetest.screen.neighbours import value_near
 from vibetest.screen.tree import tree_of
 
 
@@ -186,7 +187,7 @@ def test_a_tie_in_a_long_list_is_refused_without_reading_every_row():
 
     tied = page(range(300))
     assert value_of(Target("Fee"), tied).why is Why.AMBIGUOUS
-    assert len(tree_of(tied).memo) < 300
+    assert 0 < sum((value_near.__wrapped__, n) in tree_of(tied).memo for n in range(602)) < 10
     assert value_of(Target("Fee", ordinal=3), tied) == "$2"
 
 

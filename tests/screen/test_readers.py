@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,6 +28,7 @@ from vibetest.model.steps import Direction
 from vibetest.model.targets import Role
 from vibetest.screen import Why, fingerprint, outline, read_screen, redact, scrollers, spinners
 from vibetest.screen.audit import audit
+from vibetest.screen.tree import tree_of
 
 FORM = (text("Town"), field("Oslo", hint="Any town"), switch("Alerts", on=True), button("Go"))
 STATUS = window(text("7:15"), app="com.android.systemui", box=(0, 0, 400, 30))
@@ -229,3 +232,12 @@ def test_a_damaged_source_is_read_or_refused(phone, at, cut, insert):
         assert read_screen(source[:at] + insert + source[at + cut :]).platform == phone.__name__
     except Failed as refusal:
         assert refusal.failure.type is FailureType.UNREADABLE_SCREEN
+
+
+def test_a_screen_that_has_been_looked_at_is_freed_without_the_collector():
+    screen = read_screen(android(*FORM))
+    assert outline(screen)
+    tree = weakref.ref(tree_of(screen))
+    assert tree()
+    del screen
+    assert tree() is None

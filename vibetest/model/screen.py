@@ -46,11 +46,12 @@ class Rect(NamedTuple):
 
     def clip(self, other: "Rect") -> "Rect":
         """The part shared with `other`; its area is 0 if there is none."""
+        left, top, right, bottom = self
         return Rect(
-            max(self.left, other.left),
-            max(self.top, other.top),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
+            left if left > other.left else other.left,
+            top if top > other.top else other.top,
+            right if right < other.right else other.right,
+            bottom if bottom < other.bottom else other.bottom,
         )
 
 

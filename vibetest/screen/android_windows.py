@@ -3,14 +3,16 @@
 import re
 from enum import Enum, auto
 from itertools import pairwise
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import DecodeError, Meta, Struct, json
 
 from vibetest.model.screen import Rect
 from vibetest.screen.geometry import NOWHERE, span, thickness
 from vibetest.screen.nodes import Node
 
-_BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
+_Edge = Annotated[int, Meta(gt=-(10**10), lt=10**10)]
+_EDGES = json.Decoder(tuple[_Edge, _Edge, _Edge, _Edge])
 _KEYBOARDS = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime\b|\.input\b")
 _SYSTEM = re.compile(
     r"android|com\.android\.(systemui|intentresolver|credentialmanager|vpndialogs)"
@@ -42,11 +44,11 @@ class Window(Struct, frozen=True):
 
 
 def bounds(facts: dict[str, str]) -> Rect:
-    match = _BOUNDS.fullmatch(facts.get("bounds", ""))
-    if match is None:
+    """From `[left,top][right,bottom]`, which is nearly JSON."""
+    try:
+        return tuple.__new__(Rect, _EDGES.decode(facts["bounds"].replace("][", ",")))
+    except (KeyError, DecodeError):
         return NOWHERE
-    left, top, right, bottom = match.groups()
-    return tuple.__new__(Rect, (int(left), int(top), int(right), int(bottom)))
 
 
 def read_windows(nodes: list[Node], app: str) -> tuple[Rect, list[Window]]:

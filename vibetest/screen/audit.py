@@ -13,7 +13,7 @@ from vibetest.model.screen import Element, Rect, Screen
 from vibetest.model.targets import Role
 from vibetest.screen.contrast import Colour, Ink, measure
 from vibetest.screen.geometry import is_upright
-from vibetest.screen.naming import name_of
+from vibetest.screen.naming import target_for
 from vibetest.screen.refusals import short
 from vibetest.screen.sight import shows, sight
 from vibetest.screen.tree import INPUTS, TOGGLES, Tree, shown_words, tree_of
@@ -61,14 +61,9 @@ def audit(screen: Screen, png: bytes | None, density: float = 1.0, app: str = ""
 
 
 def _finding(tree: Tree, rule: Rule, element: Element, component: str, message: str) -> Finding:
-    words = "".join(shown_words(tree, element)[:1])
-    target = name_of(element, tree.screen) if element.role in INPUTS or not words else None
-    name = (
-        (target.name or (f"next to {target.anchor.name}" if target.anchor else ""))
-        if target
-        else ""
-    )
-    name = name or ("" if element.role in INPUTS else words)
+    name = "" if element.role in INPUTS else "".join(shown_words(tree, element)[:1])
+    if not name and (target := target_for(tree, element)):
+        name = target.name or (f"next to {target.anchor.name}" if target.anchor else "")
     return Finding(rule, component, short(name), message, sight(tree, element).rect)
 
 

@@ -35,7 +35,8 @@ def span(rects: Iterable[Rect]) -> Rect:
 
 
 def thickness(rect: Rect) -> int:
-    return min(rect.width, rect.height)
+    left, top, right, bottom = rect
+    return min(right - left, bottom - top)
 
 
 def same_row(a: Rect, b: Rect) -> bool:

@@ -67,18 +67,26 @@ def words_of(tree: Tree, element: Element) -> str:
 
 def _near(tree: Tree, element: Element, keep: Wanted) -> list[Element]:
     """What lies within a few lines of it, in the same list and on the same side of any sheet."""
+    is_buried = _is_buried(tree, element)
+    return [
+        one
+        for one in _around(tree, element)
+        if keep(one) and not tree.within(one, element) and _is_buried(tree, one) == is_buried
+    ]
+
+
+@once
+def _around(tree: Tree, element: Element) -> list[Element]:
     box = element.rect
     reach = _NEAR_LINES * min(box.height, tree.screen.rect.height // 10)
-    scroller = tree.scroller_of(element)
+    scroller, above = tree.scroller_of(element), {one.index for one in tree.lineage(element)}
     return [
         one
         for one in tree.level_with(box.top - reach, box.bottom + reach)
-        if keep(one)
-        and one.rect.area
+        if one.index not in above
         and one.layer == element.layer
-        and not (tree.within(element, one) or tree.within(one, element))
         and tree.scroller_of(one) is scroller
-        and _is_buried(tree, one) == _is_buried(tree, element)
+        and one.rect.area
     ]
 
 

@@ -117,8 +117,8 @@ def _is_solid(tree: Tree, control: Element) -> bool:
 def _panels(tree: Tree) -> list[Element]:
     frame = tree.screen.rect
     least = _PANEL_SHARE * frame.area
-    parents = {one.parent for one in tree.elements if one.parent is not None}
-    holders = (tree.elements[index] for index in sorted(parents))
+    parents = {one.parent for one in tree.elements}
+    holders = (one for one in tree.elements if one.index in parents)
     return [
         one
         for one in holders
@@ -128,13 +128,14 @@ def _panels(tree: Tree) -> list[Element]:
 
 def _collides(tree: Tree, panel: Element, beneath: Element) -> bool:
     """Text is never drawn over text, so the smallest box around such clashes must be opaque."""
-    key = (_collides, panel.index, beneath.index)
-    if key not in tree.memo:
+
+    def work() -> bool:
         lower = _texts_in(tree, beneath)
         clashing = [one for one in _texts_in(tree, panel) if any(_clash(one, low) for low in lower)]
         around = tree.fork(clashing[0], clashing[-1])[0] if len(clashing) > 1 else None
-        tree.memo[key] = around is not None and around.rect == panel.rect
-    return bool(tree.memo[key])
+        return around is not None and around.rect == panel.rect
+
+    return tree.recall((_collides, panel.index, beneath.index), work)
 
 
 @once
@@ -144,4 +145,6 @@ def _texts_in(tree: Tree, branch: Element) -> list[Element]:
 
 
 def _clash(a: Element, b: Element) -> bool:
-    return a.text != b.text and 3 * a.rect.clip(b.rect).area > min(a.rect.area, b.rect.area)
+    if not overlaps(a.rect, b.rect) or a.text == b.text:
+        return False
+    return 3 * a.rect.clip(b.rect).area > min(a.rect.area, b.rect.area)

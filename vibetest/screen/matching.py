@@ -8,7 +8,7 @@ from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element
 from vibetest.model.targets import Role, Target
 from vibetest.screen.sight import shows
-from vibetest.screen.tree import INPUTS, TOGGLES, Tree
+from vibetest.screen.tree import CONTROLS, TOGGLES, Tree
 from vibetest.screen.words import Fit, fit, name_form
 
 _TAPPED = (Role.GROUP, Role.TEXT, Role.IMAGE)
@@ -29,6 +29,12 @@ class Match(Struct, frozen=True):
 
 def named(tree: Tree, target: Target) -> list[Match]:
     """One match for each thing that a person would count, whether or not it shows."""
+    return tree.recall(
+        (named, target.name, target.by_id, target.role), lambda: _named(tree, target)
+    )
+
+
+def _named(tree: Tree, target: Target) -> list[Match]:
     if target.by_id:
         found = [one for one in tree.elements if one.id and _has_id(one, target.name)]
         return [Match(one, tree.control_of(one)) for one in _outermost(tree, found)]
@@ -102,7 +108,7 @@ def _outermost(tree: Tree, elements: list[Element]) -> list[Element]:
 
 def _of_role(tree: Tree, role: Role | None) -> list[Element]:
     def has_role(one: Element) -> bool:
-        if role in TOGGLES | INPUTS | {Role.BUTTON, Role.LINK, Role.TAB}:
+        if role in CONTROLS:
             own = tree.role_of(one) if tree.is_control(one) else None
             return own is role or (role is Role.BUTTON and own in _TAPPED)
         return one.role is role or (role is Role.LIST and bool(one.scrolls))

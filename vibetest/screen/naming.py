@@ -14,18 +14,20 @@ from vibetest.screen.locating import select
 from vibetest.screen.refusals import short_id
 from vibetest.screen.results import Entry, Purpose, Refusal
 from vibetest.screen.sight import shows
-from vibetest.screen.tree import INPUTS, TOGGLES, Tree, shown_words, tree_of
+from vibetest.screen.tree import CONTROLS, INPUTS, TOGGLES, Tree, shown_words, tree_of
 from vibetest.screen.words import bare, has_letters, lines_of, parts_of
 
-_SAID_ROLES = INPUTS | TOGGLES | {Role.BUTTON, Role.LINK, Role.TAB, Role.HEADING, Role.IMAGE}
+_SAID_ROLES = CONTROLS | {Role.HEADING, Role.IMAGE}
 _MOST_ORDINAL = 20
 _LONGEST = 60
 
 
 def name_of(element: Element, screen: Screen) -> Target | None:
     """The simplest target that leads back to this element, or to the control that it is part of."""
-    tree = tree_of(screen)
-    element = screen.elements[element.index]
+    return target_for(tree_of(screen), screen.elements[element.index])
+
+
+def target_for(tree: Tree, element: Element) -> Target | None:
     subject = tree.control_of(element) or element
     purpose = Purpose.TOUCH if tree.is_control(subject) else Purpose.READ
     for target in _targets(tree, element, subject):
@@ -42,7 +44,7 @@ def outline(screen: Screen) -> list[Entry]:
     subjects += [one for one in tree.worded if not tree.control_of(one) and shown_words(tree, one)]
     entries = []
     for one in reading_order([one for one in subjects if shows(tree, one)], lambda one: one.rect):
-        target = name_of(one, screen)
+        target = target_for(tree, one)
         as_seen = structs.replace(one, role=tree.role_of(one))
         value = _value(tree, one, target)
         if target or (value.isprintable() and not any(map(tree.is_control, tree.inside(one)))):

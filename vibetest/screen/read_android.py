@@ -11,6 +11,7 @@ from vibetest.model.targets import Role
 from vibetest.screen.android_windows import Sort, Window, bounds, read_windows
 from vibetest.screen.geometry import SIDEWAYS, VERTICAL, scroll_axis
 from vibetest.screen.nodes import Node
+from vibetest.screen.tree import INPUTS
 from vibetest.screen.words import split_tab, words_of_dialog
 
 _ROLES = {
@@ -29,6 +30,9 @@ _ROLES = {
     "RecyclerView|ListView|GridView|ScrollView|ViewPager|WebView": Role.LIST,
     "Dialog": Role.DIALOG,
 }
+_TEXT, _GROUP = Role.TEXT, Role.GROUP
+"""Python 3.11 is slow to look up an enum's member, and these are wanted for every node."""
+_UNUSUAL = frozenset({Role.FIELD, Role.LIST, Role.IMAGE, Role.SPINNER})
 _ADAPTERS = ("RecyclerView", "ListView", "GridView")
 _BARS_SHARE = 1.12
 """The stated height may leave out the system bars, which come to no more than this."""
@@ -88,26 +92,38 @@ def _add_window(
 def _element(
     node: Node, index: int, parent: Element | None, is_leaf: bool, handle: str, layer: int
 ) -> Element:
-    get, rect = node.facts.get, bounds(node.facts)
-    kind, id = get("class", node.tag), get("resource-id", "")
+    facts = node.facts
+    get, rect = facts.get, bounds(facts)
+    kind, id, hint = get("class", node.tag), get("resource-id", ""), get("hint", "")
+    text, label = get("text", ""), get("content-desc") or get("tooltip-text", "")
     role = _role_of(kind)
-    text, label, hint = _words(node.facts, kind, role, is_leaf)
-    checked = get("checked") == "true"
-    clickable = get("clickable") == "true" and role is not Role.LIST
-    if role is Role.GROUP:
-        role = _role_of_view(node.facts, parent, is_leaf)
+    clickable, may_be_hint = get("clickable") == "true", False
+    # Most nodes are a plain text or a plain view, so those are settled first.
+    if role is _TEXT:
+        role = Role.IMAGE if label and not text else role  # A toolbar's icon.
+    elif role is _GROUP:
+        role = _role_of_view(facts, parent, is_leaf)
         clickable |= parent is not None and parent.kind.endswith(("ListView", "GridView"))
-    elif (text and role is Role.SPINNER) or (label and not text and role is Role.TEXT):
-        role = Role.IMAGE  # A progress bar that has a value, or a toolbar's icon.
-    if get("heading") == "true" and role is Role.TEXT:
+        if text and not is_leaf:
+            text, label = "", label or text  # A web view gives accessible names as text.
+    elif role in _UNUSUAL:
+        text, label, hint = _words(facts, kind, role, text, label, hint)
+        clickable &= role is not Role.LIST
+        may_be_hint = role is Role.FIELD and not _tells_hints(facts)
+        role = Role.IMAGE if text and role is Role.SPINNER else role  # It has a value.
+    if get("heading") == "true" and role is _TEXT:
         role = Role.HEADING
     announces = id.endswith("/snackbar_text") or (get("live-region", "0") != "0" and not clickable)
-    if announces and role in (Role.TEXT, Role.GROUP) and rect.area:
+    if announces and role in (_TEXT, _GROUP) and rect.area:
         role = Role.TOAST
     if "\n" in label:
         label, is_tab = split_tab(label)
         role = Role.TAB if is_tab else role
-    scrolls = get("scrollable") == "true" and role not in (Role.PICKER, Role.FIELD, Role.SLIDER)
+    visible = (get("displayed") or get("visible-to-user")) != "false"
+    enabled, masked = get("enabled") != "false", get("password") == "true"
+    checked = get("checked") == "true" or (False if get("checkable") == "true" else None)
+    selected, focused = get("selected") == "true", get("focused") == "true"
+    scrolls = VERTICAL if get("scrollable") == "true" and role not in INPUTS else ()
     order = get("drawing-order", "")
     return Element(
         index,
@@ -122,23 +138,23 @@ def _element(
         handle,
         get("package", ""),
         layer,
-        visible=(get("displayed") or get("visible-to-user")) != "false",
-        enabled=get("enabled") != "false",
-        clickable=clickable,
-        checked=checked if checked or get("checkable") == "true" else None,
-        selected=get("selected") == "true",
-        focused=get("focused") == "true",
-        masked=get("password") == "true",
-        scrolls=VERTICAL if scrolls else (),
+        visible,
+        enabled,
+        clickable,
+        checked,
+        selected,
+        focused,
+        masked,
+        scrolls,
         order=int(order) if order.isdecimal() and len(order) < 9 else 0,
-        may_be_hint=role is Role.FIELD and not _tells_hints(node.facts),
+        may_be_hint=may_be_hint,
     )
 
 
-def _words(facts: dict[str, str], kind: str, role: Role, is_leaf: bool) -> tuple[str, str, str]:
-    """What is drawn, the accessible name and the hint."""
-    text, hint = facts.get("text", ""), facts.get("hint", "")
-    label = facts.get("content-desc") or facts.get("tooltip-text", "")
+def _words(
+    facts: dict[str, str], kind: str, role: Role, text: str, label: str, hint: str
+) -> tuple[str, str, str]:
+    """What is drawn, the accessible name and the hint, where those aren't as the tree has them."""
     if role is Role.FIELD:
         if facts.get("showing-hint", "true" if text == hint else "") == "true":
             return "", label, hint or text
@@ -146,8 +162,8 @@ def _words(facts: dict[str, str], kind: str, role: Role, is_leaf: bool) -> tuple
             return "•" * len(text), label, hint if _tells_hints(facts) else text.strip("•")
     elif role is Role.LIST and kind.endswith("WebView"):
         return "", "", ""  # The page's title isn't drawn.
-    elif text and (role is Role.IMAGE or (role is Role.GROUP and not is_leaf)):
-        return "", label or text, hint  # A web view gives accessible names as text.
+    elif role is Role.IMAGE:
+        return "", label or text, hint
     return text, label, hint
 
 
@@ -173,7 +189,7 @@ def _role_of_view(facts: dict[str, str], parent: Element | None, is_leaf: bool) 
     if facts.get("text") and is_leaf:
         return Role.TEXT
     if clickable or not facts.get("content-desc"):
-        return Role.GROUP
+        return _GROUP
     if is_leaf:
         return Role.TEXT if focusable else Role.IMAGE
     return Role.BUTTON if focusable and facts.get("class", "").endswith("ViewGroup") else Role.GROUP

@@ -1,18 +1,18 @@
 """WebDriverAgent's page sources."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
-from operator import itemgetter
 
 from msgspec import structs
 
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Rect, Screen
 from vibetest.model.targets import Role
-from vibetest.screen.geometry import NOWHERE, SIDEWAYS, encloses, overlaps, scroll_axis, span
+from vibetest.screen.geometry import NOWHERE, SIDEWAYS, overlaps, scroll_axis, span
 from vibetest.screen.nodes import Node
+from vibetest.screen.tree import TOGGLES
 from vibetest.screen.words import split_tab, words_of_dialog
 
 _TYPES = {
@@ -33,13 +33,14 @@ _TYPES = {
 }
 _PREFIX = "XCUIElementType"
 _ROLES = {_PREFIX + name: role for role, names in _TYPES.items() for name in names.split()}
-_TOGGLES = (Role.SWITCH, Role.CHECKBOX, Role.RADIO)
-_TAPPED = {Role.FIELD, Role.BUTTON, Role.LINK, Role.TAB, Role.PICKER, Role.ITEM, *_TOGGLES}
+_OTHER, _CELL = "XCUIElementTypeOther", "XCUIElementTypeCell"
+_TEXTS = (Role.TEXT, Role.HEADING)
+_WRAPPERS = (Role.GROUP, Role.DIALOG, Role.LIST)
+_TAPPED = {Role.FIELD, Role.BUTTON, Role.LINK, Role.TAB, Role.PICKER, Role.ITEM, *TOGGLES}
 _UNNAMED = ("XCUIElementTypeApplication", "XCUIElementTypeToolbar", "XCUIElementTypeTabBar")
 _STATE = re.compile(r"(?:(?:checkbox|radio button|switch), )?(?:(1|checked)|0|unchecked)")
 _PERMISSION = re.compile(r"“.+” Would Like|Allow “.+”")
 _FARTHEST = 10**7
-_box = itemgetter("x", "y", "width", "height")
 
 
 def read_ios(nodes: list[Node]) -> Screen:
@@ -47,7 +48,7 @@ def read_ios(nodes: list[Node]) -> Screen:
     tells_hints = any("placeholderValue" in node.facts for node in nodes)
     elements: list[Element] = []
     kept: dict[int, Element | None] = {-1: None}
-    keyboards, counts = [], Counter[str]()
+    keyboards, counts = [], defaultdict[str, int](int)
     for place, node in enumerate(nodes):
         counts[node.tag] += 1
         if node.parent not in kept:
@@ -75,7 +76,7 @@ def read_ios(nodes: list[Node]) -> Screen:
 
 def _is_furniture(node: Node) -> bool:
     """The status bar, the keyboard's keys and scroll bars say nothing about the app."""
-    if node.tag == "XCUIElementTypeOther" and node.facts.get("value", "").endswith("%"):
+    if node.tag == _OTHER and node.facts.get("value", "").endswith("%"):
         return "30" in (node.facts.get("width"), node.facts.get("height")) and (
             node.facts.get("accessible") != "true"
         )
@@ -100,24 +101,25 @@ def _element(
     handle: str,
     tells_hints: bool,
 ) -> Element:
-    get = node.facts.get
+    get, tag = node.facts.get, node.tag
     name, label, text, hint = get("name", ""), get("label", ""), get("value", ""), ""
     traits = get("traits", "")
     id = name if name != label else ""
-    role = _role(node, parent, inner)
-    if node.tag in _UNNAMED or _only_repeats(node, role, inner):
+    within = parent.kind if parent else ""
+    role = _role(tag, within, traits, get("accessible"), bool(inner), bool(label))
+    if tag in _UNNAMED or (inner and _only_repeats(node, role, inner)):
         label = text = ""
-    masked = node.tag == "XCUIElementTypeSecureTextField"
+    masked, may_be_hint = tag == "XCUIElementTypeSecureTextField", False
     checked, selected = None, "Selected" in traits
-    if role is Role.FIELD:
+    if role in _TEXTS:
+        text = text or label or ("" if inner else name)
+    elif role is Role.FIELD:
         # Older drivers give a placeholder only as the value. A secure field's own is bullets.
         is_hint = not tells_hints and (text == label or (masked and not text.startswith("•")))
         hint = text if is_hint else get("placeholderValue", "")
-        text = "" if text == hint else text
-    elif role in (Role.TEXT, Role.HEADING):
-        text = text or label or ("" if inner else name)
-    elif state := _STATE.fullmatch(text):
-        if role in _TOGGLES or not text.isdecimal() or "ToggleButton" in traits:
+        text, may_be_hint = "" if text == hint else text, not (tells_hints or masked)
+    elif text and (state := _STATE.fullmatch(text)):
+        if role in TOGGLES or not text.isdecimal() or "ToggleButton" in traits:
             checked, text = bool(state[1]), ""
         elif role in (Role.BUTTON, Role.TAB) and state[1]:
             selected, text = True, ""
@@ -125,7 +127,7 @@ def _element(
         label, is_tab = split_tab(label)
         role, text = (Role.TAB, "") if is_tab else (role, text)
     rect = _rect(node)
-    if parent and parent.role is Role.ITEM and not overlaps(rect, parent.rect):
+    if within == _CELL and parent and parent.role is Role.ITEM and not overlaps(rect, parent.rect):
         rect = parent.rect  # A cell that is out of sight hasn't laid out its contents.
     return Element(
         index,
@@ -135,53 +137,55 @@ def _element(
         text,
         label,
         hint,
-        id or name if role is not Role.GROUP or label else id,
-        node.tag,
+        name if label or role is not Role.GROUP else id,
+        tag,
         handle,
         visible=get("visible") != "false",
         enabled=get("enabled") != "false",
-        clickable=role in _TAPPED and node.tag != "XCUIElementTypeOther",
+        clickable=role in _TAPPED and tag != _OTHER,
         checked=checked,
         selected=selected,
         focused=get("focused") == "true",
         masked=masked,
-        may_be_hint=role is Role.FIELD and not (tells_hints or masked),
+        may_be_hint=may_be_hint,
     )
 
 
-def _role(node: Node, parent: Element | None, inner: str | None) -> Role:
-    role = _ROLES.get(node.tag, Role.GROUP)
-    within = parent.kind.removeprefix(_PREFIX) if parent else ""
-    if node.tag == "XCUIElementTypeTextView" and (inner or within in ("TextView", "Link")):
+@lru_cache(1024)
+def _role(
+    tag: str, within: str, traits: str, accessible: str | None, holds_words: bool, named: bool
+) -> Role:
+    role, within = _ROLES.get(tag, Role.GROUP), within.removeprefix(_PREFIX)
+    if tag == "XCUIElementTypeTextView" and (holds_words or within in ("TextView", "Link")):
         return Role.TEXT
-    if role is Role.ITEM and "Header" in node.facts.get("traits", ""):
+    if role is Role.ITEM and "Header" in traits:
         return Role.GROUP  # SwiftUI puts a section's title in a cell, which takes no taps.
     if role is Role.BUTTON and within in ("TabBar", "SegmentedControl"):
         return Role.TAB
-    named_leaf = node.tag == "XCUIElementTypeOther" and not inner and node.facts.get("label")
+    named_leaf = tag == _OTHER and named and not holds_words
     if role is not Role.TEXT and not named_leaf:
         return role
-    if within == "NavigationBar" or "Header" in node.facts.get("traits", ""):
+    if within == "NavigationBar" or "Header" in traits:
         return Role.HEADING
     # React Native's touchables are plain views that a screen reader can stop on.
-    stops = named_leaf and within != "Table" and node.facts.get("accessible") != "false"
+    stops = named_leaf and within != "Table" and accessible != "false"
     return Role.BUTTON if stops else Role.TEXT
 
 
-def _only_repeats(node: Node, role: Role, inner: str | None) -> bool:
+def _only_repeats(node: Node, role: Role, inner: str) -> bool:
     """React Native labels every wrapper with all the text that is in it."""
-    if not inner or role not in (Role.GROUP, Role.DIALOG, Role.LIST):
-        return False
-    return node.facts.get("accessible") != "true" and node.facts.get("label", "").startswith(inner)
+    repeats = node.facts.get("label", "").startswith(inner)
+    return repeats and role in _WRAPPERS and node.facts.get("accessible") != "true"
 
 
 def _rect(node: Node) -> Rect:
     facts = node.facts
     try:
-        x, y, width, height = map(_whole, _box(facts))
+        x, y = _whole(facts["x"]), _whole(facts["y"])
+        edges = x, y, x + _whole(facts["width"]), y + _whole(facts["height"])
     except (KeyError, ValueError):
         return NOWHERE
-    return Rect(x, y, x + width, y + height)
+    return tuple.__new__(Rect, edges)
 
 
 @lru_cache(4096)
@@ -195,21 +199,25 @@ def _whole(written: str) -> int:
 
 def _finish_containers(elements: list[Element]) -> None:
     """Give lists their axes, and take from a cell the state that is really its switch's."""
-    reach: dict[int | None, Rect] = {}
-    for one in reversed(elements):
-        inside = reach.get(one.index, one.rect)
+    reach: dict[int, list[Rect]] = defaultdict(list)
+    lists: dict[int | None, int] = {}  # For each element, the innermost list that it is, or is in.
+    for one in elements:
+        if (outer := lists.get(one.parent)) is not None:
+            lists[one.index] = outer
+            if one.rect is not NOWHERE:
+                reach[outer].append(one.rect)
         if one.role is Role.LIST:
-            wide = inside.width > one.rect.width + 8 and inside.height <= one.rect.height + 8
-            axis = SIDEWAYS if wide else scroll_axis(one.rect, [])
-            elements[one.index] = structs.replace(one, scrolls=axis)
-        if one.parent is not None and one.rect != NOWHERE:
+            lists[one.index] = one.index
+            reach[one.index].append(one.rect)
+        elif one.role in TOGGLES and one.parent is not None and one.rect is not NOWHERE:
             parent = elements[one.parent]
-            extent = one.rect if one.role is Role.LIST else inside
-            known = reach.get(one.parent, parent.rect)
-            if not encloses(known, extent):
-                reach[one.parent] = span([known, extent])
-            if one.role in _TOGGLES and parent.role is Role.ITEM:
+            if parent.role is Role.ITEM:
                 elements[one.parent] = structs.replace(parent, text="")
+    for index, rects in reach.items():
+        box, inside = rects[0], span(rects)
+        wide = inside.width > box.width + 8 and inside.height <= box.height + 8
+        axis = SIDEWAYS if wide else scroll_axis(box, [])
+        elements[index] = structs.replace(elements[index], scrolls=axis)
 
 
 def _reveal_dialogs(elements: list[Element]) -> None:

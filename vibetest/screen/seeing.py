@@ -15,10 +15,9 @@ from vibetest.screen.neighbours import sign_before, whole_amount
 from vibetest.screen.results import Refusal
 from vibetest.screen.selection import by_anchor, by_control, narrowed, with_role
 from vibetest.screen.states import is_selected
-from vibetest.screen.tree import INPUTS, TOGGLES, Tree, shown_words
+from vibetest.screen.tree import CONTROLS, TOGGLES, Tree, shown_words
 from vibetest.screen.words import Fit, fold, has_digits, has_words, name_form
 
-_CONTROL_ROLES = INPUTS | TOGGLES | {Role.BUTTON, Role.LINK, Role.TAB}
 _MOST_PIECES = 8
 _AMOUNT = re.compile(r"[^\w\s]?\d")
 
@@ -30,7 +29,7 @@ def sightings(tree: Tree, target: Target, locale: str, *, whole: bool = False) -
             target = reading
             break
     matches = with_role(tree, _bearing(tree, target, locale, whole), target)
-    if target.role in _CONTROL_ROLES:
+    if target.role in CONTROLS:
         matches = [one for one in matches if one.control]
     elif target.role in (Role.HEADING, Role.DIALOG):
         matches = [one for one in matches if _is_a_title(tree, one, target.role)]
@@ -52,7 +51,7 @@ def _is_a_title(tree: Tree, match: Match, role: Role) -> bool:
 
 
 def _bearing(tree: Tree, target: Target, locale: str, whole: bool) -> list[Match]:
-    if whole or target.by_id or not target.name or target.role in _CONTROL_ROLES:
+    if whole or target.by_id or not target.name or target.role in CONTROLS:
         return named(tree, target)
     phrase = name_form(target.name)
     number = None if target.quoted else parse_number(target.name, locale)

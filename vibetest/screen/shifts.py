@@ -138,9 +138,12 @@ def shift_between(earlier: View, later: View) -> int:
 
 def may_hide_a_slide(scroller: Element, screen: Screen) -> bool:
     """Whether its rows are so alike that it could look just the same after one."""
-    if screen.platform is Platform.WEB:
+    return repeats(View(tree_of(screen), scroller))
+
+
+def repeats(view: View) -> bool:
+    if view.tree.platform is Platform.WEB:
         return False  # A browser says when there is no further to go.
-    view = View(tree_of(screen), scroller)
     frame, marks = view.frame, view.marks()
     itself = _Pair(marks, marks, frame.top, frame.bottom)
     runs_on = any(frame.top < box.top < frame.bottom <= box.bottom for box in view.boxes)

@@ -8,7 +8,7 @@ from vibetest.model.screen import Element, Rect
 from vibetest.screen.fields import same_element
 from vibetest.screen.geometry import overlaps
 from vibetest.screen.matching import Match
-from vibetest.screen.shifts import SLACK, Unsure, View, may_hide_a_slide, shift_between
+from vibetest.screen.shifts import SLACK, Unsure, View, repeats, shift_between
 from vibetest.screen.tree import Tree
 from vibetest.screen.watching import open_scrollers
 
@@ -62,7 +62,7 @@ def _moving(trees: Sequence[Tree], sought: list[Match]) -> list[View] | None:
         if any(_contents(earlier) != _contents(later) for earlier, later in pairwise(views)):
             return views
         holds_some = any(views[0].holds(one.subject) for one in sought)
-        if holds_some and may_hide_a_slide(found.element, trees[0].screen):
+        if holds_some and repeats(views[0]):
             unseen = unseen or views
     return unseen
 

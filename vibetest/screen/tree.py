@@ -1,10 +1,12 @@
 """A screen's structure: what holds what, and which control a piece of text belongs to."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, wraps
 from operator import attrgetter
 from typing import TypeVar, cast
+
+from msgspec import structs
 
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Screen
@@ -15,7 +17,8 @@ from vibetest.screen.words import fold, has_letters, reads_leftward
 T = TypeVar("T")
 TOGGLES = frozenset({Role.SWITCH, Role.CHECKBOX, Role.RADIO})
 INPUTS = frozenset({Role.FIELD, Role.PICKER, Role.SLIDER})
-_CONTROLS = TOGGLES | INPUTS | {Role.BUTTON, Role.LINK, Role.TAB}
+CONTROLS = TOGGLES | INPUTS | {Role.BUTTON, Role.LINK, Role.TAB}
+_FRAMES = (Role.LIST, Role.DIALOG)
 _top = attrgetter("rect.top")
 _UNDRAWN = (Role.FIELD, Role.SLIDER, Role.IMAGE)
 
@@ -24,7 +27,8 @@ class Tree:
     """Everything is worked out when first asked for, and once."""
 
     def __init__(self, screen: Screen) -> None:
-        self.screen = screen
+        self.screen = structs.replace(screen)
+        """A copy, since the screen holds its tree, and a cycle would wait for the collector."""
         self.elements = screen.elements
         self.platform = screen.platform
         self.sliver = max(thickness(screen.rect) // 100, 1)
@@ -46,10 +50,7 @@ class Tree:
         return [
             one
             for one in self.elements
-            if (one.text or one.label or one.hint)
-            and (
-                one.role is Role.TOAST or (one.rect[0] < one.rect[2] and one.rect[1] < one.rect[3])
-            )
+            if (one.text or one.label or one.hint) and (one.rect.area or one.role is Role.TOAST)
         ]
 
     @cached_property
@@ -81,6 +82,32 @@ class Tree:
         tall = [one for one in self.elements if one.rect[3] - one.rect[1] > tallest]
         return sorted(short, key=_top), tall
 
+    @cached_property
+    def _scrollers(self) -> list[Element | None]:
+        return self._nearest(lambda one: bool(one.scrolls))
+
+    @cached_property
+    def _lists(self) -> list[Element | None]:
+        return self._nearest(
+            lambda one: (bool(one.scrolls) or one.role is Role.LIST) and not one.clickable
+        )
+
+    def _nearest(self, wanted: Callable[[Element], bool]) -> list[Element | None]:
+        """For each element, the nearest of its ancestors that is wanted."""
+        found: list[Element | None] = []
+        for one in self.elements:
+            if (up := one.parent) is None:
+                found.append(None)
+            else:
+                found.append(self.elements[up] if wanted(self.elements[up]) else found[up])
+        return found
+
+    def recall(self, key: Hashable, work: Callable[[], T]) -> T:
+        """The answer that is kept under this key, which `work` gives the first time."""
+        if key not in self.memo:
+            self.memo[key] = work()
+        return cast(T, self.memo[key])
+
     def level_with(self, top: int, bottom: int) -> list[Element]:
         """What reaches into this band of the page."""
         short, tall = self._by_top
@@ -90,10 +117,12 @@ class Tree:
 
     def mentioning(self, phrase: str) -> list[Element]:
         """A quick first sieve: all that might hold the phrase."""
-        pairs = list(zip(self.worded, self._spellings, strict=True))
-        for clue in fold(phrase).replace("'", " ").split()[:4]:
-            pairs = [pair for pair in pairs if clue.lstrip("-") in pair[1]]
-        return [one for one, _ in pairs]
+        spellings = self._spellings
+        places: Iterable[int] = range(len(spellings))
+        for word in fold(phrase).replace("'", " ").split()[:4]:
+            clue = word.lstrip("-")
+            places = [place for place in places if clue in spellings[place]]
+        return [self.worded[place] for place in places]
 
     def lineage(self, element: Element) -> Iterator[Element]:
         """The element, then its ancestors from the nearest."""
@@ -132,14 +161,11 @@ class Tree:
         return next((one for one in self.lineage(element) if one.role is role), None)
 
     def scroller_of(self, element: Element) -> Element | None:
-        return next(
-            (one for one in self.lineage(element) if one.scrolls and one is not element), None
-        )
+        return self._scrollers[element.index]
 
     def list_of(self, element: Element) -> Element | None:
         """The list that it is in, even one too short to scroll."""
-        lists = (one for one in self.lineage(element) if one.scrolls or one.role is Role.LIST)
-        return next((one for one in lists if one is not element and not one.clickable), None)
+        return self._lists[element.index]
 
     def is_control(self, element: Element) -> bool:
         if element.clickable or element.checked is not None:
@@ -147,18 +173,13 @@ class Tree:
         if not element.enabled and element.role is Role.GROUP:
             return self.platform is Platform.ANDROID  # Disabled, it may no longer be clickable.
         # Compose marks a view as a button by giving it an empty child of that class.
-        return element.role in _CONTROLS and bool(
+        return element.role in CONTROLS and bool(
             element.role in INPUTS or element.text or element.label or self.children[element.index]
         )
 
     def control_of(self, element: Element) -> Element | None:
         """The control that the element is, or is a part of."""
-        for one in self.lineage(element):
-            if self.is_control(one):
-                return one if one is element or not is_backdrop(self, one) else None
-            if one.role in (Role.LIST, Role.DIALOG):
-                break
-        return None
+        return element if self.is_control(element) else _control_around(self, element)
 
     def is_enabled(self, element: Element) -> bool:
         """A label may call itself enabled while the button around it is not."""
@@ -173,7 +194,7 @@ class Tree:
     def role_of(self, element: Element) -> Role:
         if element.role in (Role.GROUP, Role.SWITCH) and self.platform is Platform.ANDROID:
             for child in self.children[element.index]:
-                if child.role in _CONTROLS and not self.is_control(child):
+                if child.role in CONTROLS and not self.is_control(child):
                     return child.role
         return element.role
 
@@ -188,10 +209,10 @@ def once(work: Callable[[Tree, Element], T]) -> Callable[[Tree, Element], T]:
 
     @wraps(work)
     def remembered(tree: Tree, element: Element) -> T:
-        key = (work, element.index)
-        if key not in tree.memo:
-            tree.memo[key] = work(tree, element)
-        return cast(T, tree.memo[key])
+        answer = tree.memo.get(key := (work, element.index), tree)  # No answer is the tree.
+        if answer is tree:
+            answer = tree.memo[key] = work(tree, element)
+        return cast(T, answer)
 
     return remembered
 
@@ -199,11 +220,19 @@ def once(work: Callable[[Tree, Element], T]) -> Callable[[Tree, Element], T]:
 def once_a_screen(work: Callable[[Tree], T]) -> Callable[[Tree], T]:
     @wraps(work)
     def remembered(tree: Tree) -> T:
-        if work not in tree.memo:
-            tree.memo[work] = work(tree)
-        return cast(T, tree.memo[work])
+        return tree.recall(work, lambda: work(tree))
 
     return remembered
+
+
+@once
+def _control_around(tree: Tree, element: Element) -> Element | None:
+    for one in tree.lineage(element):
+        if tree.is_control(one):
+            return None if is_backdrop(tree, one) else one
+        if one.role in _FRAMES:
+            break
+    return None
 
 
 @once

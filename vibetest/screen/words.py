@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from functools import lru_cache
 
 from vibetest.model.screen import Element
 from vibetest.model.values import occurrences, plain
@@ -39,6 +40,7 @@ class Fit(IntEnum):
     """It is what a field holds, not what the field is called."""
 
 
+@lru_cache(4096)
 def fold(text: str) -> str:
     """The text without what a person doesn't count: case, and kinds of quotes and spaces."""
     return plain(text).casefold().replace('"', "'")
@@ -50,6 +52,7 @@ def name_form(text: str) -> str:
     return folded.rstrip(" :：*") or folded
 
 
+@lru_cache(4096)
 def bare(name: str) -> str:
     """The name without icons, bullets and closing punctuation."""
     return _TRIMMINGS.sub("", name)
