@@ -28,6 +28,11 @@ def case(name: str, page: str, lines: str, red: str = "VALUE_MISMATCH"):
     return pytest.param(page, lines.split("; "), FailureType[red], id=name)
 
 
+def both(page: str) -> tuple[str, str]:
+    """The sound page and the faulty one."""
+    return _CHOICE.sub(r"\1", page), _CHOICE.sub(r"\2", page)
+
+
 class Tester:
     def __init__(self, site: Site, project: Project) -> None:
         self.site, self.project = site, project
@@ -36,9 +41,10 @@ class Tester:
         self._doomed = None
 
     def proves(self, page: str, lines: list[str], red: FailureType, *, afresh=False) -> None:
-        failures = self.run(_CHOICE.sub(r"\1", page), lines, afresh=afresh)
+        sound, faulty = both(page)
+        failures = self.run(sound, lines, afresh=afresh)
         assert not failures, failures
-        failures = self.run(_CHOICE.sub(r"\2", page), lines, afresh=afresh, doomed=True)
+        failures = self.run(faulty, lines, afresh=afresh, doomed=True)
         assert [one.type for one in failures] == [red], failures
         assert failures[0].step in (lines[-1], ""), failures
 

@@ -55,6 +55,25 @@ CHECKS = [
         'I should see "Paid"',
         "BLOCKER_ENCOUNTERED",
     ),
+    case(
+        "under its own ::after",
+        "<style>button{position:relative}button::after{content:'';position:absolute;inset:0;"
+        "background:⟦#0002|#fff⟧}</style><button>Paid</button>",
+        'I should see "Paid"',
+        "BLOCKER_ENCOUNTERED",
+    ),
+    case(
+        "white on white, further down",
+        "<p style='height:900px'>Top</p>" + total("<span style='color:⟦#000|#fff⟧'>$5</span>"),
+        "Total should be $5",
+        MISSING,
+    ),
+    case(
+        "a row that stacks its cells",
+        "<style>table,tbody,tr,th,td{display:block}th{text-align:left}td{text-align:right}</style>"
+        "<table><tr><th>Code<td>⟦A1|B2⟧<tr><th>Owner<td>Ann</table>",
+        'Code should be "A1"',
+    ),
     case("words after a label", "<p>Plan ⟦<b>|⟧Gold", 'Plan should be "Gold"', MISSING),
     case(
         "a lazy list further down",

@@ -254,6 +254,14 @@ def test_frames_are_read_in_place_and_under_what_covers_them(tab, site, origin):
     assert named(tab.sees("Inner"), "Inner").covered_by is not None
 
 
+def test_a_frame_that_is_drawn_smaller_is_tapped_where_it_is_drawn(tab, site):
+    site.put("<button style='margin:90px 0 0 150px' onclick='innerText=1'>Inner</button>", "inner")
+    tab.show("<iframe style='scale:.5' src=inner></iframe>")
+    tab.sees("Inner")
+    tab.tap("Inner")
+    tab.sees("1")
+
+
 def test_the_page_is_busy_while_its_own_request_is_in_flight(tab, site):
     tab.show("<button onclick=\"fetch('/held'); this.textContent = 'Asked'\">Ask</button>")
     tab.tap("Ask")

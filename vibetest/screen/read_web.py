@@ -5,11 +5,11 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Rect, Screen
 from vibetest.model.steps import Direction
 from vibetest.model.targets import Role
+from vibetest.screen.nodes import unreadable
 
 
 class Node(Struct, frozen=True, omit_defaults=True):
@@ -55,7 +55,7 @@ def read_page(source: str) -> Page:
     try:
         return _DECODER.decode(source)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise _unreadable(str(error)) from None
+        raise unreadable(str(error)) from None
 
 
 def read_web(source: str) -> Screen:
@@ -63,13 +63,9 @@ def read_web(source: str) -> Screen:
     elements = []
     for index, node in enumerate(page.nodes):
         if node.parent is not None and not 0 <= node.parent < index:
-            raise _unreadable(f"node {index} does not come after its parent")
+            raise unreadable(f"node {index} does not come after its parent")
         if node.covered_by is not None and not 0 <= node.covered_by < len(page.nodes):
-            raise _unreadable(f"node {index} is covered by one that isn't there")
+            raise unreadable(f"node {index} is covered by one that isn't there")
         elements.append(Element(index, **msgspec.structs.asdict(node)))
     rect = Rect(0, 0, *page.size)
     return Screen(Platform.WEB, rect, tuple(elements), system_dialog=page.dialog, busy=page.busy)
-
-
-def _unreadable(reason: str) -> Failed:
-    return Failed.of(FailureType.UNREADABLE_SCREEN, f"The page source can't be read: {reason}.")

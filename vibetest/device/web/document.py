@@ -58,18 +58,27 @@ def _placed(inner: tuple[Node, ...], frame: dict[str, Any], outer: list[Node]) -
     """A frame's nodes in the terms of the page around it, and under what covers the frame."""
     first, holder, (x, y) = len(outer), outer[frame["index"]], frame["corner"]
 
+    def moved(rect: Rect) -> Rect:
+        edges = zip(rect, (x, y, x, y), strict=True)
+        return Rect(*(round(start + edge * frame["scale"]) for edge, start in edges))
+
+    def cover_of(node: Node, rect: Rect) -> int | None:
+        shown = rect.clip(holder.rect)
+        covers: list[int] = [one for one in frame["covers"] if outer[one].rect.holds(shown.centre)]
+        if not shown.area and node.rect.clip(inner[0].rect).area:
+            covers.append(frame["index"])  # The page has cut that part of the frame off.
+        return next(iter(covers), None if node.covered_by is None else first + node.covered_by)
+
     def place(node: Node) -> Node:
-        left, top, right, bottom = node.rect
-        rect = Rect(left + x, top + y, right + x, bottom + y)
-        centre = rect.clip(holder.rect).centre
-        covers = (index for index in frame["covers"] if outer[index].rect.holds(centre))
+        rect = moved(node.rect)
         return structs.replace(
             node,
             rect=rect,
             parent=frame["index"] if node.parent is None else first + node.parent,
             handle=node.handle and f"{holder.handle}/{node.handle}",
             enabled=node.enabled and holder.enabled,
-            covered_by=next(covers, None if node.covered_by is None else first + node.covered_by),
+            covered_by=cover_of(node, rect),
+            column=node.column and moved(Rect(node.column[0], 0, node.column[1], 0))[::2],
         )
 
     return [place(node) for node in inner]

@@ -10,6 +10,8 @@ def _script(names: str, last_line: str = "") -> str:
 
 
 PRELUDE = f"{{\n{_script('registry prelude')}\n}}"
-SNAPSHOT = _script("registry geometry meaning text cover walk snapshot", "return snapshot();")
+SNAPSHOT = _script(
+    "registry geometry paint meaning text walk hit unseen cover snapshot", "return snapshot();"
+)
 ACT = _script("registry act", "return act(...arguments);")
 COPY = _script("copy")

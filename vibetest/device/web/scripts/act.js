@@ -25,10 +25,8 @@ function sliderValue(text, least, most) {
 }
 
 function chooseOption(select, text) {
-  const plain = (label) => label.replace(/\s+/g, " ").trim().toLowerCase();
-  const open = [...select.options].filter(
-    (option) => !option.hidden && !option.matches(":disabled"),
-  );
+  const plain = (label) => tidy(label).toLowerCase();
+  const open = [...select.options].filter(isOffered);
   const exact = open.filter((option) => option.label === text);
   const found = exact.length ? exact : open.filter((option) => plain(option.label) === plain(text));
   const options = open.map((option) => option.label);
@@ -55,14 +53,20 @@ function chooseValue(input, text) {
   return commit(input, () => setValue(input, trial.value));
 }
 
+const UNFOCUSED = { problem: "doesn't take the keyboard's focus" };
+
+function takesFocus(el) {
+  el.focus({ preventScroll: true });
+  return within(focusedElement(), el);
+}
+
 const acts = {
   element: (el) => ({ element: el }),
 
   // Focus a field, with all of its text selected so that the next key replaces it.
   focus(el) {
     if (el.readOnly) return { problem: "is read-only" };
-    el.focus({ preventScroll: true });
-    if (!within(focusedElement(), el)) return { problem: "doesn't take the keyboard's focus" };
+    if (!takesFocus(el)) return UNFOCUSED;
     if (el.select) el.select();
     else getSelection().selectAllChildren(el);
     return { filled: Boolean(el.value ?? el.textContent) || el.validity?.badInput };
@@ -75,9 +79,7 @@ const acts = {
     const goal = sliderValue(text, Number(el.ariaValueMin ?? 0), Number(el.ariaValueMax ?? 100));
     if (el.ariaValueNow === null || Number.isNaN(goal))
       return { problem: `can't be set to "${text}"` };
-    el.focus({ preventScroll: true });
-    if (!within(focusedElement(), el)) return { problem: "doesn't take the keyboard's focus" };
-    return { remaining: goal - Number(el.ariaValueNow) };
+    return takesFocus(el) ? { remaining: goal - Number(el.ariaValueNow) } : UNFOCUSED;
   },
 
   // Close a select's menu, having chosen from it if `option` isn't null.

@@ -8,6 +8,7 @@ const thickness = (r) => Math.min(r[2] - r[0], r[3] - r[1]);
 const holds = (r, [x, y]) => r[0] <= x && x < r[2] && r[1] <= y && y < r[3];
 const meet = (a, b) => a.map((edge, side) => (side < 2 ? Math.max : Math.min)(edge, b[side]));
 const join = (a, b) => a.map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, b[side]));
+const encloses = (outer, inner) => meet(outer, inner).every((edge, side) => edge === inner[side]);
 const NOWHERE = [0, 0, 0, 0];
 const THINNEST = 1.5; // Text for screen readers hides in boxes of one pixel.
 
@@ -74,13 +75,26 @@ function overflowOf(space, port, content, overflows) {
   return { reach, view, scrolls };
 }
 
-function insideOf(el, style, box, space) {
-  const scale = el.offsetWidth ? (box[2] - box[0]) / el.offsetWidth : 1;
+const scaleOf = (el, box) => (el.offsetWidth ? (box[2] - box[0]) / el.offsetWidth : 1);
+
+// How a box treats what overflows it, across and down. Null where it lets all of it show.
+function overflowsOf(el, style) {
+  if (el.localName === "svg" && !el.ownerSVGElement && style.overflow !== "visible")
+    return ["clip", "clip"];
+  if (/^(inline|table-row.*)$/.test(style.display)) return null;
+  if (style.overflow !== "visible") return [style.overflowX, style.overflowY];
+  const contained =
+    /paint|strict|content/.test(style.contain) || style.contentVisibility === "auto";
+  return contained ? ["clip", "clip"] : null;
+}
+
+function insideOf(el, style, box, space, overflows) {
+  const scale = scaleOf(el, box);
   const corner = [box[0] + el.clientLeft, box[1] + el.clientTop];
   const zoom = (rect) => rect.map((edge, i) => box[i % 2] + (edge - box[i % 2]) * scale);
   const port = [...corner, corner[0] + el.clientWidth, corner[1] + el.clientHeight];
   const content = contentOf(el, style, corner);
-  return overflowOf(space, zoom(port), zoom(content), [style.overflowX, style.overflowY]);
+  return overflowOf(space, zoom(port), zoom(content), overflows);
 }
 
 // The document scrolls by the root's overflow or, where that says nothing, by the body's.

@@ -44,7 +44,6 @@ const CONTROLS = new Set([...TOGGLES, "button", "link", "tab", "field", "picker"
 const SLOWEST_SPIN_MS = 4000; // What turns more slowly is an ornament.
 const WORD = /[\p{L}\p{N}]/u;
 
-const tidy = (text) => text.replace(/\s+/g, " ").trim();
 const ariaRole = (el) => el.getAttribute("role")?.trim().split(/\s+/)[0].toLowerCase();
 const isEditor = (el) => el.isContentEditable && !el.parentElement?.isContentEditable;
 
@@ -81,8 +80,8 @@ function spins(el, style) {
 }
 
 // The words in an element as a screen reader has them, leaving out the control being named.
-function contentName(node, control) {
-  if (node.nodeType === Node.TEXT_NODE) return node.data;
+function contentName(node, control, unseen) {
+  if (node.nodeType === Node.TEXT_NODE) return unseen?.has(node) ? "" : node.data;
   if (node.nodeType !== Node.ELEMENT_NODE) return "";
   if (node.matches("input, select, textarea, style, script")) return "";
   const own = node.ariaLabel || node.getAttribute("alt");
@@ -91,9 +90,10 @@ function contentName(node, control) {
     child.nodeType === Node.ELEMENT_NODE &&
     (child === control ||
       child.ariaHidden === "true" ||
-      getComputedStyle(child).display === "none");
+      getComputedStyle(child).display === "none" ||
+      getComputedStyle(child).visibility !== getComputedStyle(node).visibility);
   const parts = childrenOf(node).filter((child) => !unsaid(child));
-  const text = parts.map((child) => contentName(child, control)).join("");
+  const text = parts.map((child) => contentName(child, control, unseen)).join("");
   return getComputedStyle(node).display === "inline" ? text : ` ${text} `;
 }
 
@@ -141,7 +141,7 @@ function stateOf(el, role, style) {
   const value = valueOf(el, role);
   const hints = ["placeholder", "aria-placeholder", "data-placeholder"];
   const chosen = el.selectedOptions?.[0];
-  const prompts = chosen && !chosen.value && !offered(chosen);
+  const prompts = chosen && !chosen.value && !isOffered(chosen);
   const hint = prompts ? value : hints.map((name) => el.getAttribute(name)).find(Boolean);
   return {
     text: masked && value ? "••••••••" : prompts ? "" : value,
@@ -150,11 +150,9 @@ function stateOf(el, role, style) {
     hint: CONTROLS.has(role) && hint,
     checked: isChecked(el, role),
     selected: el.ariaSelected === "true" || (el.ariaCurrent ?? "false") !== "false",
-    options: el.localName === "select" && [...el.options].filter(offered).map((o) => o.label),
+    options: el.localName === "select" && [...el.options].filter(isOffered).map((o) => o.label),
   };
 }
-
-const offered = (option) => !option.hidden && !option.matches(":disabled");
 
 function takesTaps(el, role, style) {
   if (CONTROLS.has(role) || /^(option|menuitem|treeitem)$/.test(ariaRole(el))) return true;
@@ -187,7 +185,7 @@ function inputBehind(label) {
     input.checkVisibility({ visibilityProperty: true }) &&
     thickness(meet(box, maskOf(style, box) ?? box)) >= 8 &&
     box[2] + scrollX > 0 &&
-    (Number(style.opacity) > 0.05 || isGlass(input, style));
+    (Number(style.opacity) > FAINTEST || isGlass(input, style));
   if (shown) return null;
   const faces = [...input.labels].filter((face) => face.checkVisibility());
   return label === (faces.find((face) => !WORD.test(face.innerText)) ?? faces[0]) ? input : null;

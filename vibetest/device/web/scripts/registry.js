@@ -1,4 +1,4 @@
-// Handles for elements. Each document has its own prefix, so none outlives a navigation.
+// Elements and their handles. Each document has its own prefix, so no handle outlives a navigation.
 
 const registry = (window[Symbol.for("vibetest")] ??= {
   prefix: Math.random().toString(36).slice(2, 6),
@@ -38,6 +38,17 @@ function within(node, ancestor) {
   while (node && node !== ancestor) node = parentOf(node);
   return Boolean(node);
 }
+
+// An element and those around it, innermost first, as far as `outside`.
+function lineageOf(el, outside) {
+  const lineage = [];
+  for (; el && el !== outside; el = parentOf(el)) lineage.push(el);
+  return lineage;
+}
+
+const isFrame = (el) => el.localName === "iframe" || el.localName === "frame";
+const tidy = (text) => text.replace(/\s+/g, " ").trim();
+const isOffered = (option) => !option.hidden && !option.matches(":disabled");
 
 function focusedElement() {
   let el = document.activeElement;

@@ -3,7 +3,7 @@
 const LOADING_MS = 10000; // Past this, one slow picture or tracker doesn't keep a page busy.
 
 // Drop what isn't drawn and what only wraps, and give an element its one run of text.
-function simplify(nodes) {
+function simplify({ nodes, unseen }) {
   const covering = new Set(nodes.flatMap((node) => [node.cover, ...(node.covers ?? [])]));
   const kept = new Map(nodes.map((node) => [node, []]));
   for (const node of nodes) node.parent = node.sentence ?? node.parent;
@@ -29,7 +29,7 @@ function simplify(nodes) {
     }
     if (node.role === "group" && node.text) node.role = "text";
     if (node.clickable && !node.label && node.el.localName !== "input" && !hasWords(node)) {
-      node.label = tidy(contentName(node.el));
+      node.label = tidy(contentName(node.el, null, unseen));
     }
     const empty = !node.children.length && !node.text;
     const idle =
@@ -96,14 +96,16 @@ function snapshot() {
   const origin = viewport();
   const indexOf = new Map();
   if (document.documentElement) {
-    const { nodes, nodeOf, ghosts } = new Walk();
-    markCovers(nodes, nodeOf, ghosts);
-    simplify(nodes);
+    const first = new Walk();
+    const unseen = unseenIn(first);
+    const walk = unseen.size ? new Walk(unseen) : first;
+    markCovers(walk);
+    simplify(walk);
     const number = (node, parent) => {
       indexOf.set(Object.assign(node, { parent }), indexOf.size);
       for (const child of node.children) number(child, node);
     };
-    number(nodes[0]);
+    number(walk.nodes[0]);
   }
   const listed = [...indexOf.keys()];
   const page = {
@@ -118,8 +120,9 @@ function snapshot() {
     .map((node) => ({
       element: node.el,
       index: indexOf.get(node),
-      corner: node.inner.map((edge, axis) => Math.round(edge - origin[axis])),
-      covers: (node.covers ?? []).map((cover) => indexOf.get(cover)),
+      corner: node.inner.corner.map((edge, axis) => edge - origin[axis]),
+      scale: node.inner.scale,
+      covers: [...(node.covers ?? [])].map((cover) => indexOf.get(cover)),
     }));
   return { page: JSON.stringify(page), frames };
 }

@@ -5,19 +5,6 @@ const ICON_FONT = /^"?(Material (Icons|Symbols)|Google Symbols)/;
 const WORD_GAP = 0.22; // In ems, as is the next.
 const COLUMN_GAP = 1.5;
 
-function alphaOf(colour) {
-  const alpha = /^rgba\(.*, ([\d.]+)\)$|\/ ([\d.]+)\)$/.exec(colour);
-  return alpha ? Number(alpha[1] ?? alpha[2]) : 1;
-}
-
-function isInked(style, el) {
-  if (style.visibility !== "visible" || parseFloat(style.fontSize) < 1) return false;
-  if (alphaOf(style.webkitTextFillColor) > 0.05 || parseFloat(style.webkitTextStrokeWidth))
-    return true;
-  while (el && getComputedStyle(el).backgroundClip !== "text") el = parentOf(el);
-  return Boolean(el);
-}
-
 // A line through an element is drawn through its descendants too, though they don't inherit it.
 function isStruck(el) {
   const style = el && getComputedStyle(el);
@@ -49,7 +36,12 @@ function generatedText(content) {
     .join("");
 }
 
+const reachable = (lines, space) =>
+  lines.map((line) => meet(line, space.reach)).filter((line) => thickness(line) >= THINNEST);
+
 class Writer {
+  pieces = []; // The text nodes that are wholly in view.
+
   constructor(addNode) {
     this.addNode = addNode;
     this.range = document.createRange();
@@ -69,6 +61,10 @@ class Writer {
     this.pending = "";
   }
 
+  space() {
+    this.pending ||= " ";
+  }
+
   lineBreak() {
     this.pending = "\n";
   }
@@ -76,41 +72,54 @@ class Writer {
   text(node, style, space) {
     if (!/[^ \t\r\n]/.test(node.data)) {
       if (style.whiteSpaceCollapse !== "collapse" && node.data.includes("\n")) this.lineBreak();
-      else this.pending ||= " ";
+      else this.space();
       return;
     }
     this.range.selectNodeContents(node);
-    const lines = [...this.range.getClientRects()].map(rectOf);
-    this.write(node.data, lines, node.parentElement ?? parentOf(node), style, space);
+    const laidOut = [...this.range.getClientRects()].map(rectOf).filter((line) => thickness(line));
+    const lines = reachable(laidOut, space);
+    const el = node.parentElement ?? parentOf(node);
+    if (lines.length && lines.every((line) => encloses(space.view, line))) {
+      const { opacity, shape } = space;
+      this.pieces.push({ source: node, el, style, lines, opacity, shape });
+    }
+    const isCut = lines.length && lines.length < laidOut.length;
+    this.write(isCut ? this.wordsInReach(node, space) : node.data, lines, el, style, space);
   }
 
-  generated(el, which, space) {
-    const style = getComputedStyle(el, which);
+  // The text without its lines that are clipped away, as they are behind a "Read more".
+  wordsInReach(node, space) {
+    return node.data.replace(/\S+/g, (word, start) => {
+      this.range.setStart(node, start);
+      this.range.setEnd(node, start + word.length);
+      return reachable([...this.range.getClientRects()].map(rectOf), space).length ? word : "";
+    });
+  }
+
+  generated(el, style, space) {
     const text = style.content.includes('"') && generatedText(style.content);
     const shrunk = style.transform.startsWith("matrix(0, 0,") || style.scale === "0";
-    if (!text || style.display === "none" || Number(style.opacity) <= 0.05 || shrunk) return;
+    if (!text || style.display === "none" || Number(style.opacity) <= FAINTEST || shrunk) return;
     const apart = !style.display.startsWith("inline") || !/static|relative/.test(style.position);
     if (apart) this.end();
-    this.write(text, [...el.getClientRects()].map(rectOf), el, style, space, true);
+    const lines = reachable([...el.getClientRects()].map(rectOf), space);
+    this.write(text, lines, el, style, space, true);
     if (apart) this.end();
   }
 
   // Generated text has no box that a script can measure, so it is `loose`: somewhere in `lines`.
   write(data, lines, el, style, space, loose = false) {
-    lines = lines
-      .map((line) => meet(line, space.reach))
-      .filter((line) => thickness(line) >= THINNEST);
     if (!lines.length || !isInked(style, el)) return;
     if (ICON_FONT.test(style.fontFamily)) {
       this.addNode(el, "image", lines[0], space).label = tidy(data.replaceAll("_", " "));
       return this.end();
     }
-    if (/^\s/.test(data)) this.pending ||= " ";
+    if (/^\s/.test(data)) this.space();
     // An old price stands apart from the new one, and raised cents from their dollars.
     const struck = /\d/.test(data) && isStruck(el);
     if (this.run && struck !== this.run.struck) this.end();
     const runsOn = /^\d/.test(data) && /\d$/.test(this.run?.text ?? "") && this.last && !loose;
-    if (runsOn && Math.abs(this.last[3] - lines[0][3]) > 2) this.pending ||= " ";
+    if (runsOn && Math.abs(this.last[3] - lines[0][3]) > 2) this.space();
     const glue = this.glue(lines[0], parseFloat(style.fontSize), loose);
     const text = asDrawn(data, style, glue === "" ? this.run.text.slice(-1) : "");
     if (!text.trim()) return;

@@ -1,16 +1,11 @@
 // One pass over the document, making a node for each box and each run of text that is drawn.
 
-const UNREAD = new Set([
-  "script",
-  "style",
-  "template",
-  "noscript",
-  "head",
-  "option",
-  "defs",
-  "title",
-]);
-const OPAQUE = new Set(["img", "canvas", "video", "iframe", "frame", "object", "embed", "audio"]);
+const UNREAD = new Set(
+  "script style template noscript head option title defs symbol mask clipPath pattern marker".split(
+    " ",
+  ),
+);
+const isSealed = (el) => PICTURES.has(el.localName) || el.localName === "audio";
 
 // It stands among words of its parent's, as a link in a sentence does.
 function inSentence(el) {
@@ -21,34 +16,22 @@ function inSentence(el) {
   return parent.matches("b, i, u, em, strong, small") && inSentence(parent);
 }
 
-// How much of it comes through its filter and its turning, from 0 to 1.
-function clarityOf(el, style) {
-  const amount = (name) => Number(new RegExp(`${name}\\(([\\d.]+)`).exec(style.filter)?.[1]);
-  if (style.backfaceVisibility === "hidden" && facesAway(el)) return 0;
-  if (style.filter === "none") return 1;
-  if (amount("blur") > parseFloat(style.fontSize) / 4 && el.textContent.trim()) return 0;
-  return amount("opacity") >= 0 ? amount("opacity") : 1;
-}
-
-// The back of a card that flips turns with the card.
-function facesAway(el) {
-  let turn = new DOMMatrix(getComputedStyle(el).transform);
-  for (let up = parentOf(el); up; up = parentOf(up)) {
-    const style = getComputedStyle(up);
-    if (style.transformStyle !== "preserve-3d") break;
-    turn = new DOMMatrix(style.transform).multiply(turn);
-  }
-  return turn.m33 < 0;
-}
+const SUMMARY = ":scope > summary:first-of-type";
+const isFolded = (el) =>
+  el.localName === "details" &&
+  !el.open &&
+  getComputedStyle(el, "::details-content").contentVisibility !== "visible";
 
 class Walk {
   nodes = [];
   nodeOf = new Map();
-  ghosts = new Set();
+  ghosts = new Set(); // What is in view and lets touches through.
+  veils = new Map(); // Each element's `::before` and `::after`, where they may draw a shape in view.
   focused = focusedElement();
   writer = new Writer((...parts) => this.add(...parts));
 
-  constructor() {
+  constructor(unseen = new Set()) {
+    this.unseen = unseen;
     const root = document.documentElement;
     const port = viewport();
     const whole = { reach: port, view: port, parts: [], enabled: true, opacity: 1 };
@@ -69,13 +52,24 @@ class Walk {
 
   children(el, style, space) {
     if (style.contentVisibility === "hidden") return;
-    const folded = el.localName === "details" && !el.open;
-    this.writer.generated(el, "::before", space);
-    for (const child of folded ? el.querySelectorAll(":scope > summary") : childrenOf(el)) {
-      if (child.nodeType === Node.TEXT_NODE) this.writer.text(child, style, space);
-      else if (child.nodeType === Node.ELEMENT_NODE) this.element(child, space);
+    this.pseudo(el, "::before", space);
+    for (const child of isFolded(el) ? el.querySelectorAll(SUMMARY) : childrenOf(el)) {
+      if (child.nodeType === Node.ELEMENT_NODE) this.element(child, space);
+      else if (this.unseen.has(child)) this.writer.space();
+      else if (child.nodeType === Node.TEXT_NODE) this.writer.text(child, style, space);
     }
-    this.writer.generated(el, "::after", space);
+    this.pseudo(el, "::after", space);
+  }
+
+  pseudo(el, which, space) {
+    const style = getComputedStyle(el, which);
+    if (style.content === "none") return;
+    this.writer.generated(el, style, space);
+    const placed = style.position !== "static" || style.zIndex !== "auto";
+    if (!placed && !paintOf(style)) return;
+    if (style.position !== "fixed" && thickness(meet(boxOf(el), this.window.view)) < 0) return;
+    const [raised, ghost] = [placed && !(style.zIndex < 0), style.pointerEvents === "none"];
+    this.veils.set(el, [...(this.veils.get(el) ?? []), { el, which, style, raised, ghost }]);
   }
 
   element(el, outer) {
@@ -86,7 +80,7 @@ class Walk {
     if (style.display === "contents") return this.children(el, style, outer);
     const box = boxOf(el);
     const space = this.spaceOf(el, style, box, outer);
-    if (space.opacity <= 0.05) return;
+    if (space.opacity <= FAINTEST) return;
     if (style.pointerEvents === "none" && thickness(meet(box, space.view)) > 0) this.ghosts.add(el);
 
     const input = el.localName === "label" ? inputBehind(el) : null;
@@ -98,7 +92,7 @@ class Walk {
     if (subject.matches(":disabled:not(fieldset)")) space.enabled = false;
     const greyed = style.pointerEvents === "none" && style.opacity < 1;
     if (greyed && (role === "button" || role === "link")) space.enabled = false;
-    const inline = style.display === "inline" && !OPAQUE.has(el.localName);
+    const inline = style.display === "inline" && !isSealed(el);
     const notable = role || clickable || idOf(el) || el.ariaLabel || el.localName === "label";
     if (inline && !notable && !paintOf(style))
       return this.children(el, style, this.holding(style, space));
@@ -126,13 +120,13 @@ class Walk {
       else if (!style.display.startsWith("inline")) this.writer.blockEdge();
     };
     edge();
-    node.frame = node.drawn && (el.localName === "iframe" || el.localName === "frame");
-    if (node.frame) node.inner = innerCorner(el, style, box);
-    if (node.text === undefined && !OPAQUE.has(el.localName)) {
+    node.frame = node.drawn && isFrame(el);
+    if (node.frame) node.inner = innerBox(el, style, box);
+    if (node.text === undefined && !isSealed(el)) {
       let inside = { ...space, node };
-      const clips = style.overflow !== "visible" && !/^(inline|table-row.*)$/.test(style.display);
-      if (clips && el !== this.overflowSource) {
-        const { scrolls, reach, view } = insideOf(el, style, box, space);
+      const overflows = el !== this.overflowSource && overflowsOf(el, style);
+      if (overflows) {
+        const { scrolls, reach, view } = insideOf(el, style, box, space, overflows);
         inside = { ...inside, reach, view, scroller: scrolls.length ? node : space.scroller };
         node.scrolls = scrolls;
       }
@@ -155,11 +149,12 @@ class Walk {
       if (block === this.window) space.floating = true;
     }
     if (onTop) space.fixed = this.window;
-    if (!(Number(style.opacity) <= 0.05 && isGlass(el, style))) space.opacity *= style.opacity;
+    if (!(Number(style.opacity) <= FAINTEST && isGlass(el, style))) space.opacity *= style.opacity;
     space.opacity *= clarityOf(el, style);
     if (el.ariaDisabled === "true" || el.inert) space.enabled = false;
     else if (onTop) space.enabled = true;
     const mask = maskOf(style, box);
+    if (!mask && style.clipPath !== "none") space.shape = el;
     if (!mask) return space;
     return {
       ...clipped(space, mask),
@@ -182,7 +177,10 @@ function widestLine(el) {
   return pictured && thickness(line) < THINNEST ? boxOf(el.firstElementChild) : line;
 }
 
-const innerCorner = (frame, style, box) => [
-  box[0] + frame.clientLeft + parseFloat(style.paddingLeft),
-  box[1] + frame.clientTop + parseFloat(style.paddingTop),
-];
+// Where a frame's page begins, and the size at which it is drawn.
+function innerBox(frame, style, box) {
+  const scale = scaleOf(frame, box);
+  const left = box[0] + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale;
+  const top = box[1] + (frame.clientTop + parseFloat(style.paddingTop)) * scale;
+  return { corner: [left, top], scale };
+}
