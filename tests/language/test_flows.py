@@ -46,5 +46,12 @@ def test_an_argument_swallows_no_other_words(line):
     assert parse_line(line, FLOWS).error
 
 
+def test_a_flow_of_many_parameters_needs_its_values_quoted():
+    flow = "Order " + " ".join(f"<part{number}>" for number in range(14)) + " now"
+    assert parse_line("Order " + '"Two words" ' * 14 + "now", (flow,)).error is None
+    assert "too many ways" in parse_line("Order " + "Word " * 44 + "now", (flow,)).error.message
+    assert parse_line("Order " + "Word " * 44 + "later", (flow,)).error
+
+
 def test_an_undeclared_flow_is_no_step():
     assert "flow" in parse_line("Log in as ann").error.advice

@@ -104,6 +104,7 @@ def test_a_role_after_several_names_holds_for_each():
         ('I see the finished "Milk" task', 'I see the translated "Milk" task'),
         ('I see the unread message "Hi"', 'I see the welcome message "Hi"'),
         ('I see the sender "Ann"', 'I see the contact "Ann"'),
+        ("I see the owner field named Ann", "I see the field named Ann"),
         ('I see the cart label "3"', 'I see the cart label "Empty"'),
         ('I see text ending with "Ann"', 'I see text containing "Ann"'),
         ("The Maps app should be in front", "Given the Maps app is running"),

@@ -61,7 +61,7 @@ def test_every_meaning_has_a_rule():
 def test_every_set_of_synonyms_is_used_and_well_formed():
     used = set(re.findall(r"\b_?([A-Z][A-Z_]+)\b", SOURCE))
     for module in Path(grammar.__file__).parent.rglob("*.py"):
-        used |= set(re.findall(r'synonyms\(\)\["(\w+)"\]', module.read_text("utf-8")))
+        used |= set(re.findall(r'(?:synonyms\(\)\[|one_word\()"(\w+)"', module.read_text("utf-8")))
     assert set(synonyms()) - used == set()
     for name, phrases in synonyms().items():
         assert () not in phrases, name

@@ -1,7 +1,6 @@
 """What to tell someone whose line can't be read."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -10,7 +9,7 @@ from typing import Literal
 from msgspec.structs import astuple
 
 from vibetest.language import grammar
-from vibetest.language.words import FOLDER, guards
+from vibetest.language.words import guards, load
 from vibetest.model.steps import Step, Toggle
 
 _WORD = re.compile(r'"[^"]*"|“[^”]*”|<[^>]*>|([A-Za-z]{2,})')
@@ -27,7 +26,7 @@ _ON_THE_DEVICE = {
 
 @cache
 def _patterns() -> dict[str, dict[str, str]]:
-    return tomllib.loads((FOLDER / "advice.toml").read_text("utf-8"))
+    return load("advice")
 
 
 def advice_for(clause: str, table: Literal["first", "otherwise"]) -> str | None:

@@ -3,7 +3,7 @@
 from vibetest.language.names import REPEAT, is_prose
 from vibetest.language.refusals import Misfit, Unclear
 from vibetest.language.tokens import Token
-from vibetest.language.words import guards, synonyms
+from vibetest.language.words import guards, one_word
 
 _SHOWS_OR_ENTERS = frozenset(
     {"see", "show", "display", "type", "enter", "input", "write", "tap", "click", "press", "select"}
@@ -54,7 +54,7 @@ def check_remark(words: list[Token]) -> None:
     check_aside(words)
     if first.key in guard.verbs and first.key not in ("see", "note") and len(words) > 1:
         raise _refusal(first, "may start a second step")
-    if (first.key,) in synonyms()["RELATION"] and not all(map(is_prose, words)):
+    if first.key in one_word("RELATION") and not all(map(is_prose, words)):
         raise cannot_be_dropped(first)
     for word in words:
         if REPEAT.fullmatch(word.key):

@@ -12,7 +12,7 @@ from vibetest.language.refusals import Ambiguous, Misfit, Unclear
 from vibetest.language.rules import BUILDERS
 from vibetest.language.tails import apply_tail, last_target
 from vibetest.language.tokens import Token
-from vibetest.language.words import guards, synonyms
+from vibetest.language.words import guards, is_a_kind, one_word
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.targets import Target
@@ -111,7 +111,7 @@ def _check_persona(clause: Clause) -> None:
         raise Misfit
     if verb in ("press", "dismiss", "focus") and words == clause.run("PERSONA"):
         raise Misfit
-    if len(words) == 3 and words[0].key == "the" and (words[2].key,) in synonyms()["SUBJECT"]:
+    if len(words) == 3 and words[0].key == "the" and words[2].key in one_word("SUBJECT"):
         words = [words[0], words[2]] if words[1].key not in guard.changers else words
     introduced = len(words) > 1 and words[0].key in ("the", "user")
     names = words[1:] if introduced else words
@@ -121,9 +121,9 @@ def _check_persona(clause: Clause) -> None:
             for one in (guard.machines, guard.changers, guard.qualifiers, guard.verbs)
         ):
             raise Misfit
-        if (word.key,) in synonyms()["ROLE"] or (word.key,) in synonyms()["NOUN"]:
+        if is_a_kind(word.key):
             raise Misfit
-        person = (word.key,) in synonyms()["SUBJECT"] or (word.inset and words[0].key == "user")
+        person = word.key in one_word("SUBJECT") or (word.inset and words[0].key == "user")
         if not (person or (is_capitalised(word) and word.text.isalpha())):
             raise Misfit
     if not names:

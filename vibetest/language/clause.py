@@ -11,7 +11,7 @@ from vibetest.language.names import Use, is_capitalised, is_prose
 from vibetest.language.parts import Part, Reading
 from vibetest.language.refusals import Misfit, Unclear
 from vibetest.language.targets import Named, lengthened, read_target
-from vibetest.language.tokens import Token
+from vibetest.language.tokens import Token, keys
 from vibetest.model.checks import Expected
 from vibetest.model.placeholders import PLACEHOLDER
 from vibetest.model.steps import Step
@@ -55,8 +55,7 @@ class Clause:
         return terminal in self.parts
 
     def has_tail(self, rule: str) -> bool:
-        extras = self.reading.extras
-        return bool(extras) and any(extra.rule == rule for extra in extras)
+        return rule in [extra.rule for extra in self.reading.extras]
 
     def meaning(self, terminal: str, index: int = 0) -> str:
         parts = self.parts.get(terminal)
@@ -68,7 +67,7 @@ class Clause:
 
     def said(self, terminal: str) -> str:
         """The terminal's words in lower case; empty if the reading has none."""
-        return " ".join(word.key for word in self.run(terminal)) if terminal in self else ""
+        return " ".join(keys(self.run(terminal))) if terminal in self.parts else ""
 
     def mark(self, words: list[Token], kind: SpanKind) -> None:
         inset = words[0].inset if kind == "expected" and len(words) == 1 else 0
@@ -107,7 +106,7 @@ class Clause:
     def listed(self, use: Use, *, plural: bool = False, joins: str = "and") -> list[Named]:
         """The targets of `"A", "B" and "C"`. Bare names are a list only if the sentence says so."""
         words = self.run("TARGET")
-        if len(words) < 3 or lists.SEPARATORS.isdisjoint([word.key for word in words]):
+        if len(words) < 3 or lists.SEPARATORS.isdisjoint(keys(words)):
             return [self.named(use)]
         pieces, separators = lists.split(words)
         if ">" in separators and use is Use.TOUCH:

@@ -1,6 +1,5 @@
 """What could be typed next."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -11,7 +10,7 @@ from vibetest.language.line import SpanKind
 from vibetest.language.parse import readable
 from vibetest.language.refusals import Unclear
 from vibetest.language.tokens import lead_in, quote, tokenize
-from vibetest.language.words import FOLDER
+from vibetest.language.words import load
 from vibetest.model.steps import Tap
 from vibetest.model.targets import Target
 
@@ -54,7 +53,7 @@ def complete(prefix: str, flows: Sequence[str] = (), names: Sequence[str] = ()) 
 
 @cache
 def _offers() -> _Offers:
-    return convert(tomllib.loads((FOLDER / "offers.toml").read_text("utf-8")), _Offers)
+    return convert(load("offers"), _Offers)
 
 
 def _word_starts(prefix: str) -> list[int]:

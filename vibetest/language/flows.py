@@ -1,16 +1,18 @@
 """Lines that call a flow by its declared name."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from vibetest.language.build import Built
 from vibetest.language.line import Span
 from vibetest.language.names import Use, check_name
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
-from vibetest.language.tokens import Token, lead_in, tokenize, written
+from vibetest.language.tokens import Token, keys, lead_in, tokenize, written
 from vibetest.language.words import inflected, synonyms
 from vibetest.model.placeholders import PLACEHOLDER, name_key
 from vibetest.model.steps import UseFlow
+
+_LONGEST_ARGUMENT = 8
+_MOST_WAYS = 500
 
 Pattern = tuple[str, list[Token]]
 Arguments = list[tuple[str, list[Token]]]
@@ -24,7 +26,7 @@ def call_flow(text: str, words: list[Token], flows: tuple[str, ...]) -> Built | 
     found: list[tuple[int, str, Arguments]] = []
     refusal = None
     for flow, pattern in patterns:
-        for arguments in _matches(pattern, said, first=True):
+        for arguments in _matches(pattern, said):
             try:
                 for _, value in arguments:
                     _check_argument(text, value)
@@ -32,8 +34,6 @@ def call_flow(text: str, words: list[Token], flows: tuple[str, ...]) -> Built | 
                 refusal = refusal or unclear
                 continue
             found.append((sum(len(value) for _, value in arguments), flow, arguments))
-            if len(found) > 8:
-                break
     if not found:
         if refusal:
             raise refusal
@@ -64,15 +64,12 @@ def _check_argument(text: str, value: list[Token]) -> None:
 
 def _without_subject(words: list[Token]) -> list[Token]:
     for length in (3, 2, 1):
-        if (
-            len(words) > length
-            and tuple(one.key for one in words[:length]) in synonyms()["SUBJECT"]
-        ):
+        if len(words) > length and keys(words[:length]) in synonyms()["SUBJECT"]:
             return words[length:]
     return words
 
 
-def parameter(token: Token) -> str | None:
+def _parameter(token: Token) -> str | None:
     match = PLACEHOLDER.fullmatch(token.text) if token.text[:1] == "<" else None
     return name_key(match[1]) if match else None
 
@@ -87,18 +84,30 @@ def _by_first_word(flows: tuple[str, ...]) -> dict[str, list[Pattern]]:
             continue
         if pattern := pattern and _without_subject(pattern):
             first = pattern[0]
-            for key in [""] if parameter(first) else inflected(first.key):
+            for key in [""] if _parameter(first) else inflected(first.key):
                 index.setdefault(key, []).append((flow, pattern))
     return index
 
 
-def _matches(pattern: list[Token], words: list[Token], first: bool = False) -> Iterator[Arguments]:
-    if not pattern or len(words) < len(pattern):
-        if not pattern and not words:
-            yield []
-    elif name := parameter(pattern[0]):
-        for length in range(1, min(len(words) - len(pattern) + 1, 8) + 1):
-            for rest in _matches(pattern[1:], words[length:]):
-                yield [(name, words[:length]), *rest]
-    elif first or words[0].key == pattern[0].key:
-        yield from _matches(pattern[1:], words[1:])
+def _matches(pattern: list[Token], words: list[Token]) -> list[Arguments]:
+    """Each way to share the words among the parameters. The first word is known to fit."""
+
+    @cache
+    def onward(wanted: int, said: int) -> list[Arguments]:
+        if wanted == len(pattern) or said == len(words):
+            return [[]] if (wanted, said) == (len(pattern), len(words)) else []
+        name = _parameter(pattern[wanted])
+        if name is None:
+            fits = wanted == 0 or words[said].key == pattern[wanted].key
+            return onward(wanted + 1, said + 1) if fits else []
+        ways = [
+            [(name, words[said:end]), *rest]
+            for end in range(said + 1, min(said + _LONGEST_ARGUMENT, len(words)) + 1)
+            for rest in onward(wanted + 1, end)
+        ]
+        if len(ways) > _MOST_WAYS:
+            advice = "Put each value in quotes."
+            raise Ambiguous("This line can be read in too many ways.", words[0].start, advice)
+        return ways
+
+    return onward(0, 0)

@@ -8,7 +8,7 @@ from vibetest.language.names import is_capitalised, is_prose, is_third_person
 from vibetest.language.refusals import Unclear
 from vibetest.language.targets import Named, narrowed
 from vibetest.language.tokens import Token
-from vibetest.language.words import guards, synonyms, verb_forms
+from vibetest.language.words import guards, one_word, verb_forms
 
 SEPARATORS = frozenset({",", "and", "or", "then", ">"})
 
@@ -31,13 +31,13 @@ def split(
 
 def each_is_closed(pieces: list[list[Token]]) -> bool:
     """Each ends in a quote or a role, or the last role is plural: Save and Cancel buttons."""
-    roles = synonyms()["ROLE"]
+    roles = one_word("ROLE")
     if not all(pieces):
         return False
     last, closers = pieces[-1][-1].text, guards().shown_as
-    return ((last,) in roles and last.endswith("s")) or all(
+    return (last in roles and last.endswith("s")) or all(
         any(word.inset for word in piece)
-        or (piece[-1].text,) in roles
+        or piece[-1].text in roles
         or (len(piece) > 1 and piece[-1].text in closers)
         for piece in pieces
     )
@@ -70,5 +70,5 @@ def check_path(pieces: list[list[Token]]) -> None:
 
 
 def opens_with_verb(piece: list[Token]) -> bool:
-    named_by_role = len(piece) == 2 and (piece[1].text,) in synonyms()["ROLE"]
+    named_by_role = len(piece) == 2 and piece[1].text in one_word("ROLE")
     return piece[0].text in verb_forms() and not named_by_role

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 
 from vibetest.language import grammar
 from vibetest.language.advice import advice_for, near_misses, not_a_step
@@ -96,7 +97,7 @@ def _read(text: str, flows: tuple[str, ...]) -> Line:
     if "<" in text:
         found = PLACEHOLDER.finditer(text)
         spans += [Span(*match.span(), "placeholder") for match in found if match[1]]
-    spans.sort(key=lambda span: (span[0], span[2] == "placeholder"))
+    spans.sort(key=itemgetter(0))  # A placeholder stays after the span that holds it.
     return Line(tuple(built.steps), None, tuple(spans))
 
 

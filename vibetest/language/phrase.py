@@ -6,7 +6,7 @@ from vibetest.language.names import Use, is_capitalised, is_prose, vague
 from vibetest.language.parts import Part, Reading
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
 from vibetest.language.tokens import NUMBER, Token, quote, written
-from vibetest.language.words import NUMBER_WORDS, guards, synonyms
+from vibetest.language.words import NUMBER_WORDS, guards, one_word
 from vibetest.model.targets import Role, Side
 
 LOOSE_ROLES = {Role.ITEM, Role.DIALOG, Role.GROUP, Role.IMAGE, Role.HEADING, Role.LIST}
@@ -146,10 +146,10 @@ class Phrase:
         """`the sender "Ann"` and `the total "5"` ask for more than the text, anywhere."""
         if _FIGURE.fullmatch(self.name[0].text):
             return True
-        if any(kind.start > self.parts["QUOTE"][0].start for kind in self.kinds):
-            return False
         last = [words[-1], *(self.words[kind.end - 1] for kind in self.kinds)]
-        sorts = guards().notices | {phrase[0] for phrase in synonyms()["THING"]}
+        if last[-1].start > self.name[0].start:
+            return False
+        sorts = guards().notices | one_word("THING")
         return all(word.key not in sorts for word in last)
 
     def matters(self, word: Token) -> bool:

@@ -11,7 +11,7 @@ from vibetest.language.parts import Reading
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
 from vibetest.language.rules.verbs import asks_for_absence
 from vibetest.language.tokens import Token, written
-from vibetest.language.words import guards, synonyms
+from vibetest.language.words import guards, one_word
 from vibetest.model import checks as c
 from vibetest.model import steps as s
 from vibetest.model.platforms import Platform
@@ -79,7 +79,7 @@ def _place(tail: Clause, words: list[Token], checks: bool) -> places.Place | Non
         case "of_dialog":
             return places.IN_A_DIALOG
         case "remark":
-            opened = len(words) > 1 and (words[0].key,) in synonyms()["AT"]
+            opened = len(words) > 1 and words[0].key in one_word("AT")
             with suppress(Misfit):
                 return places.read_place(tail.text, words[opened:], checks=checks)
             return None
@@ -107,7 +107,7 @@ def _check_parted(clause: Clause, extra: Reading, words: list[Token], checks: bo
         return
     if is_capitalised(words[0]) or (last.key, words[0].key) in _INSEPARABLE:
         raise Misfit
-    closed = (last.text,) in synonyms()["ROLE"]
+    closed = last.text in one_word("ROLE")
     if extra.rule == "purpose" and not closed and _ends_a_label(last, words):
         raise Misfit
     if words[0].key == "once" and not (closed or checks):

@@ -9,7 +9,7 @@ from vibetest.language.parts import Reading
 from vibetest.language.phrase import LOOSE_ROLES, Phrase
 from vibetest.language.refusals import Misfit, Unclear
 from vibetest.language.tokens import NUMBER, Token, lead_in, written
-from vibetest.language.words import guards, sorts_of_thing, synonyms
+from vibetest.language.words import guards, is_a_kind, one_word, sorts_of_thing
 from vibetest.model.targets import Relation, Role, Target
 
 MOST_ANCHORS = 4
@@ -194,12 +194,11 @@ def _describes(phrase: Phrase, *, has_role: bool, placed: bool) -> bool:
 
 def _check_not_generic(phrase: Phrase) -> None:
     """`the message` and `the 2nd option` say only what sort of thing is meant."""
-    known, words = synonyms(), [(word.text,) for word in phrase.name]
-    if phrase.use is Use.TOUCH and not phrase.kinds and words[-1][0] not in guards().landmarks:
-        sort = words[-1] in known["NOUN"] or words[-1] in known["ROLE"]
-        if sort and all(word in known["ORDINAL"] for word in words[:-1]):
+    *lead, last = (word.text for word in phrase.name)
+    if phrase.use is Use.TOUCH and not phrase.kinds and last not in guards().landmarks:
+        if is_a_kind(last) and one_word("ORDINAL").issuperset(lead):
             raise vague(phrase.text, phrase.words)
-    elif len(words) == 1 and words[0] in known["ORDINAL"]:
+    elif not lead and last in one_word("ORDINAL"):
         raise Misfit
 
 
@@ -226,7 +225,7 @@ def _near(phrase: Phrase, depth: int) -> tuple[Relation, Target]:
     shares_role = anchor.noun and not (anchor.article or anchor.target.quoted)
     if open_ended and shares_role and (phrase.article or anchor.kind not in LOOSE_ROLES):
         raise Misfit
-    if (words[-1].text,) in synonyms()["UNIT"] and not words[-1].inset:
+    if words[-1].text in one_word("UNIT") and not words[-1].inset:
         raise Misfit
     if open_ended and meaning == "of" and phrase.name[-1].text in guards().places:
         raise vague(phrase.text, phrase.words)

@@ -20,8 +20,8 @@ _LEAD_IN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TOKEN = re.compile(
-    rf"""
-      (?P<plain>[^\W\d_]+(?!\S))
+    rf"""(?=\S)(?:
+      (?P<plain>[^\W\d_]\w*+(?!\S))
     | \{{?(?P<double>["“”„](?:\\.|[^"“”\\])*["“”])\}}?
     | \{{?(?P<single>['‘’](?:.*?['‘’](?!\w)|[^'‘’]*['’]))\}}?
     | (?P<other>`[^`]*`|«[^»]*»|「[^」]*」|\[[^\[\]]+\](?!\w))
@@ -30,7 +30,7 @@ _TOKEN = re.compile(
     | (?P<word>\d+(?:\.\d+)?(?=m?s\b|secs?\b)
         | (?:{PLACEHOLDER.pattern}|[^\s"“”„(),;:.>→»-]|(?<=\d),(?=\d)|-(?!>)|\.{{2,}}
            |[.:](?=[^\s"“”]))+)
-    | (?P<stray>\S)
+    | (?P<stray>\S))
     """.replace(PLACEHOLDER.pattern, PLACEHOLDER.pattern.replace(" ", r"\ ").replace("#", r"\#")),
     re.VERBOSE,
 )

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from vibetest.language.names import Use, check_name, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit, Unclear
-from vibetest.language.tokens import FILLED, NUMBER, Token, quote, written
+from vibetest.language.tokens import FILLED, NUMBER, Token, keys, quote, written
 from vibetest.language.words import NUMBER_WORDS, guards, sorts_of_thing, synonyms
 from vibetest.model.checks import Expected
 from vibetest.model.placeholders import PLACEHOLDER
@@ -38,7 +38,7 @@ def is_introduced(words: list[Token]) -> bool:
     *lead, sort, value = words
     if lead and is_prose(lead[-1]) and lead[-1].text in guards().data:
         lead.pop()  # the email address "…"
-    such_a = not lead or tuple(word.key for word in lead) in {*synonyms()["SUCH_A"], ("the",)}
+    such_a = not lead or keys(lead) == ("the",) or keys(lead) in synonyms()["SUCH_A"]
     return bool(value.inset) and such_a and sort.text in sorts_of_thing()
 
 
@@ -55,21 +55,21 @@ def typed(text: str, words: list[Token], field: str | None = None) -> str:
     value, guard = written(text, words), guards()
     if any(word.inset for word in words):
         raise Misfit
-    keys = [word.key for word in words]
+    said = keys(words)
     if any(word.text in guard.joints or word.text in guard.changers for word in words):
         raise _unquoted(value, words)
     if field is not None and (is_amount(text, words) or (len(value) == 1 and value.isupper())):
         return value
     described = (
-        keys[-1] in guard.data
+        said[-1] in guard.data
         or words[-1].text in sorts_of_thing()
-        or keys[0] in guard.vague
-        or keys[0] in guard.loose
+        or said[0] in guard.vague
+        or said[0] in guard.loose
     )
-    if field is None or described or keys[-1] in field.lower().split():
+    if field is None or described or said[-1] in field.lower().split():
         raise _unquoted(value, words)
     counted = words[0].kind == NUMBER and is_prose(words[-1])
-    if len(words) > 1 and (is_prose(words[0]) or counted or not guard.vague.isdisjoint(keys)):
+    if len(words) > 1 and (is_prose(words[0]) or counted or not guard.vague.isdisjoint(said)):
         raise _unquoted(value, words)
     return value
 

@@ -5,6 +5,7 @@ import tomllib
 from functools import cache
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, convert
 
@@ -77,10 +78,13 @@ class Guards(Struct, frozen=True):
     verbs: frozenset[str]
 
 
+def load(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
 @cache
 def guards() -> Guards:
-    lists = tomllib.loads((FOLDER / "guards.toml").read_text("utf-8"))
-    return convert({name: words.split() for name, words in lists.items()}, Guards)
+    return convert({name: words.split() for name, words in load("guards").items()}, Guards)
 
 
 @cache
@@ -91,14 +95,25 @@ def verb_forms() -> frozenset[str]:
 @cache
 def sorts_of_thing() -> frozenset[str]:
     """Words that stand for a choice without making it: Select country."""
-    return guards().data.union(phrase[0] for phrase in synonyms()["THING"])
+    return guards().data | one_word("THING")
+
+
+def is_a_kind(word: str) -> bool:
+    """`button`, `message`: what a thing on the screen is, and not what it is called."""
+    return word in one_word("ROLE") or word in one_word("NOUN")
+
+
+@cache
+def one_word(name: str) -> frozenset[str]:
+    """The phrases of an entry of words.toml that are a single word."""
+    return frozenset(phrase[0] for phrase in synonyms()[name] if len(phrase) == 1)
 
 
 @cache
 def synonyms() -> dict[str, dict[Phrase, str]]:
     """For each entry of words.toml, its phrases and what each means."""
     entries: dict[str, dict[Phrase, str]] = {}
-    for name, entry in tomllib.loads((FOLDER / "words.toml").read_text("utf-8")).items():
+    for name, entry in load("words").items():
         meanings = entry if isinstance(entry, dict) else {"": entry}
         entries[name] = {
             phrase: meaning

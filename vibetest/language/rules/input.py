@@ -6,7 +6,7 @@ from vibetest.language.names import Use, check_name, is_capitalised, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import check_field
 from vibetest.language.tokens import written
-from vibetest.language.words import guards, sorts_of_thing, synonyms
+from vibetest.language.words import guards, one_word, sorts_of_thing
 from vibetest.model import steps as s
 from vibetest.model.targets import Role, Target
 
@@ -157,7 +157,7 @@ def pick_as(clause: Clause) -> s.Step:
 def pick_named(clause: Clause) -> s.Step:
     """`Select size: "M"` and `Select size as Large`, but not `Select the option: "M"`."""
     picker = clause.run("TARGET")
-    if (picker[-1].key,) in synonyms()["AN_OPTION"] or picker[0].inset:
+    if picker[-1].key in one_word("AN_OPTION") or picker[0].inset:
         raise Misfit
     if "QUOTE" in clause:
         return s.Pick(clause.quoted(), clause.target(Use.FIELD))

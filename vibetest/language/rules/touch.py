@@ -10,7 +10,7 @@ from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
 from vibetest.language.targets import Named, narrowed
 from vibetest.language.tokens import NUMBER, quote
-from vibetest.language.words import guards, sorts_of_thing, synonyms
+from vibetest.language.words import guards, one_word, sorts_of_thing
 from vibetest.model import checks
 from vibetest.model import steps as s
 from vibetest.model.targets import Relation, Role, Target
@@ -42,7 +42,7 @@ def _check_not_a_key(clause: Clause, target: Target) -> None:
     if name in guards().hardware or name == "menu key" or _CHORD.match(name):
         advice = 'Write: Ask a person to "…". For a button on the screen, write Tap.'
         raise Ambiguous(f"No step can press “{name}”.", clause.run("TARGET")[0].start, advice)
-    if (name.lower(),) in synonyms()["KEY"] and target.anchor and not target.role:
+    if name.lower() in one_word("KEY") and target.anchor and not target.role:
         advice = f"A key goes to the focused field: `Press {name.lower()}`."
         raise Ambiguous("A key can't be aimed.", clause.run("TARGET")[0].start, advice)
 
