@@ -17,6 +17,7 @@ from tests.evidence.made import FILE, WRONG, record, run
 from tests.evidence.team import MARKED, TWO_PHONES
 from tests.run.fakes import App
 from tests.trees import button, row, text
+from vibetest.cli import vibetest
 from vibetest.evidence import Store
 from vibetest.evidence.folder import Folder
 from vibetest.model.devices import Hardware
@@ -270,3 +271,10 @@ def test_one_shard_is_no_success(team):
         assert run_plans(project, share, Options(), team.controls, print).outcome == "passed"
         [scenario] = json.loads(team.vibetest("history", "--json").stdout)["scenarios"]
         assert (scenario["latest"] == "passed", bool(scenario["real"])) == (whole, whole)
+
+
+def test_the_verdict_is_told_even_if_a_result_file_cannot_be_written(team, capsys):
+    team.plug_in(team.showing("$6"))
+    with pytest.raises(OSError, match=r"vibetest\.yaml"):
+        vibetest(["gate", "--junit", "vibetest.yaml/junit.xml"], standalone_mode=False)
+    assert "The build does not pass (app)." in capsys.readouterr().out

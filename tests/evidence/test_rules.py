@@ -220,3 +220,11 @@ def test_red_and_green_on_one_device_is_flaky_and_stays_red():
     assert rules.compare([green])[0].flaky
     fixed = rules.compare([verdict(WRONG), verdict(build=Build(marker="49"))])
     assert [one.flaky for one in fixed] == [False, False]
+
+
+def test_only_the_excuse_of_other_devices_can_be_taken_back():
+    alone = verdict(MISSING, failure("SYSTEM_DIALOG"))
+    excused, green = rules.compare([alone, verdict(device="moto")])
+    assert excused.outcome == "device"
+    assert rules.unexcused(excused).blames == rules.unexcused(alone).blames == alone.blames
+    assert rules.unexcused(green) == green

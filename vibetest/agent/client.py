@@ -13,7 +13,7 @@ from vibetest.device.home import file_name
 from vibetest.device.ports import LOOPBACK
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput
-from vibetest.model.folder import SETTINGS, STATE
+from vibetest.model.folder import SETTINGS, STATE, Folder
 
 IDLE_SECONDS = 300.0
 LOST_THE_RACE = 75
@@ -54,11 +54,10 @@ class Agent(msgspec.Struct, frozen=True):
     @classmethod
     def here(cls, name: str = "", idle: float = IDLE_SECONDS) -> "Agent":
         """In the project around the working folder, and by default named after it."""
-        start = Path.cwd()
-        for root in (start, *start.parents):
-            if (root / SETTINGS).exists():
-                return cls(root, name or root.name, idle)
-        raise InvalidInput(Fault(f"there is no {SETTINGS} here", advice="Run `vibetest init`."))
+        root = Folder.holding(Path.cwd()).root
+        if not (root / SETTINGS).exists():
+            raise InvalidInput(Fault(f"there is no {SETTINGS} here", advice="Run `vibetest init`."))
+        return cls(root, name or root.name, idle)
 
     def file(self, name: str) -> Path:
         return self.root / STATE / "agents" / file_name(self.name) / name

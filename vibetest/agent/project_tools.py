@@ -13,7 +13,7 @@ from vibetest.language import describe
 from vibetest.model.failures import Outcome
 from vibetest.model.faults import Fault, InvalidInput, Place, errors_in
 from vibetest.model.folder import Folder
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 from vibetest.project.inbox import Draft, Inbox, Repair
 
 LONGEST_WAIT = 50.0
@@ -71,7 +71,7 @@ class ProjectTools:
         project = self._project()
         if not (files := selected(project, paths)):
             raise InvalidInput(Fault("there is no scenario", advice="Call propose_draft."))
-        faults = project.check(files)
+        faults = project.check(files, EVERY_CORE)
         lines = at_most(list(map(str, faults)), _MOST_LINES // 2, "Narrow by paths.")
         if errors_in(faults):
             return Reply(Outcome.INVALID, "\n".join([*lines, "Next: tell the person."]))

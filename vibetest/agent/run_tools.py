@@ -15,7 +15,7 @@ from vibetest.agent.runs import BackgroundRun
 from vibetest.evidence import Batch, Store
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.plan import Plan
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 from vibetest.run import Options
 
 _MOST_LOG_LINES = 500
@@ -112,7 +112,7 @@ class RunTools:
 
 
 def _sealed_plans(project: Project, files: Sequence[Path]) -> list[Plan]:
-    plans = project.plans(files, draft=True)
+    plans = project.plans(files, draft=True, processes=EVERY_CORE)
     if unsealed := dict.fromkeys(plan.file for plan in plans if not plan.seal):
         advice = "Only the person can seal it. Tell them, and meanwhile select others with `paths`."
         message = "this scenario, or a flow that it uses, is not sealed as it stands"

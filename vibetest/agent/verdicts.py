@@ -7,7 +7,7 @@ from vibetest.evidence import Batch, Store, Verdict, explain_failure, totals
 from vibetest.model.events import DeviceLogged, Status, StepEnded
 from vibetest.model.failures import Outcome, overall
 from vibetest.model.faults import Fault, InvalidInput
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 
 _MOST_FAILURES = 5
 _MOST_DOUBTS = 20
@@ -44,7 +44,8 @@ def _doubts(project: Project, batch: Batch) -> dict[str, Outcome]:
     """Each reason why a batch that passed doesn't show the app to be right."""
     store = Store(project.state)
     reds = store.reds_on(one.started.build.identity for one in batch.verdicts)
-    keys = project.run_keys({one.case[0] for one in batch.verdicts} | {red[1] for red in reds})
+    files = {one.started.file for one in batch.verdicts} | {red[1] for red in reds}
+    keys = project.run_keys(files, EVERY_CORE)
     doubts = {}
     for one in batch.verdicts:
         file, _, key = one.case

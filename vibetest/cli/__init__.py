@@ -12,7 +12,7 @@ from msgspec import to_builtins
 
 from vibetest.cli.output import say
 from vibetest.model.failures import Failed, Outcome
-from vibetest.model.faults import Fault, InvalidInput
+from vibetest.model.faults import Fault, InvalidInput, Place
 
 COMMANDS = [
     "demo",
@@ -84,8 +84,8 @@ def main() -> None:
         say(str(error), err=True)
         _give_up(Outcome.INVALID, error.faults)
     except (Failed, OSError) as error:
-        say(f"error: {error}", err=True)
-        _give_up(Outcome.LAB, [Fault(str(error))])
+        say(str(fault := _fault_of(error)), err=True)
+        _give_up(Outcome.LAB, [fault])
     except (click.Abort, KeyboardInterrupt):
         say("Interrupted.", err=True)
         _give_up(Outcome.LAB, [Fault("interrupted")])
@@ -93,6 +93,12 @@ def main() -> None:
         # Python would exit with 1, which says that the app is wrong.
         sys.excepthook(type(error), error, error.__traceback__)
         _give_up(Outcome.LAB, [Fault(f"vibetest failed with {error!r}. Please report this.")])
+
+
+def _fault_of(error: Exception) -> Fault:
+    if isinstance(error, OSError) and error.strerror:
+        return Fault(error.strerror, Place(str(error.filename or "")))
+    return Fault(str(error))
 
 
 def _give_up(outcome: Outcome, faults: Sequence[Fault]) -> None:

@@ -58,15 +58,17 @@ def command(
     options = GateOptions(Options(**running), base, shards + more_shards, checks)
     project = Project.open(Path(), base=base)
     decision, batch = attended(lambda *front: run_gate(project, options, *front), as_json=as_json)
-    write_results(batch, junit_file, markdown_file, decision)
-    if html:
-        from vibetest.evidence.page import write_page
+    try:
+        write_results(batch, junit_file, markdown_file, decision)
+        if html:
+            from vibetest.evidence.page import write_page
 
-        write_page(Store(project.state), batch, html, decision)
+            write_page(Store(project.state), batch, html, decision)
+    finally:
+        if not as_json:
+            _tell(decision, batch)
     if as_json:
         say_json(batch.as_json() | decision.as_json())
-    else:
-        _tell(decision, batch)
     return decision.outcome.status
 
 

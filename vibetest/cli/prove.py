@@ -9,7 +9,7 @@ from vibetest.cli.output import json_option, say, say_json
 from vibetest.evidence import Store
 from vibetest.evidence.proof import Catch, Proof, Remark, prove
 from vibetest.model.failures import Outcome
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 
 _BUILD_WORDS = {
     Catch.CAUGHT: "is caught by",
@@ -34,7 +34,7 @@ def command(
 ) -> int:
     """Show that each check can fail, from its last passing run."""
     project = Project.open(paths[0] if paths else Path())
-    plans = project.plans(project.select(paths), draft)
+    plans = project.plans(project.select(paths), draft, EVERY_CORE)
     proof = prove(Store(project.state), plans, bad_builds)
     if as_json:
         say_json(proof)

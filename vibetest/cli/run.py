@@ -12,7 +12,7 @@ from vibetest.cli.output import json_option, say, say_json
 from vibetest.cli.results import junit_option, markdown_option, write_results
 from vibetest.evidence import Store
 from vibetest.evidence.accessibility import audit_of
-from vibetest.project import Project
+from vibetest.project import EVERY_CORE, Project
 from vibetest.run import Options, run_plans, shard
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -82,17 +82,19 @@ def command(
 ) -> int:
     """Run scenarios on devices, with a live log."""
     project = Project.open(paths[0] if paths else Path())
-    plans = project.plans(project.select(paths, tags, names), draft)
+    plans = project.plans(project.select(paths, tags, names), draft, EVERY_CORE)
     chosen = shard(plans, *share) if share != (1, 1) else plans
     batch = attended(
         lambda *front: run_plans(project, chosen, Options(**options), *front), as_json=as_json
     )
-    write_results(batch, junit_file, markdown_file)
+    try:
+        write_results(batch, junit_file, markdown_file)
+    finally:
+        if not as_json:
+            summarise(batch)
     audit = audit_of(Store(project.state), batch)
     if as_json:
         say_json(batch.as_json() | {"accessibility": list(map(str, audit.problems))})
-    else:
-        summarise(batch)
-        if audit.problems:
-            say(f"Accessibility: {audit}. Details: vibetest report", fg="yellow")
+    elif audit.problems:
+        say(f"Accessibility: {audit}. Details: vibetest report", fg="yellow")
     return batch.outcome.status

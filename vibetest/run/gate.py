@@ -1,5 +1,6 @@
 """The gate from end to end: gather the runs, run what is missing, and decide."""
 
+import gc
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -65,6 +66,7 @@ def run_gate(
 def _demand(project: Project, options: Options) -> Demand:
     settings = project.settings.gate
     plans = project.plans(project.scenario_files(), draft=True, processes=EVERY_CORE)
+    gc.freeze()  # The plans last to the end, so searching them for garbage is time lost.
     names = settings.devices or project.settings.devices
     devices = [device_named(project, name) for name in dict.fromkeys(names)]
     if options.app_file and not _installs(project, options, list(names)):
