@@ -52,7 +52,7 @@ def test_init_without_a_terminal_never_guesses(bench, phone, tmp_path):
 
 def test_init_at_a_terminal_offers_the_app_in_front_and_then_the_rest(phone, tmp_path, monkeypatch):
     phone.launch(DealAnalyzer.id)
-    monkeypatch.setattr(init, "_attended", lambda: True)
+    monkeypatch.setattr(init, "at_a_terminal", lambda: True)
     said = CliRunner().invoke(init.command, [str(tmp_path)], input="n\n2\n").output
     assert f"Test {DealAnalyzer.id}, the app in front?" in said
     assert settings_in(tmp_path).apps[Platform.ANDROID].id == Playground.id

@@ -17,8 +17,7 @@ from vibetest.model.platforms import Platform
 SERVE = """
 import signal
 from pathlib import Path
-from vibetest.device.server import StartupLog
-from vibetest.device.server import own_server
+from vibetest.device.server import StartupLog, own_server
 signal.signal(signal.SIGINT, lambda *_: print("interrupted"))
 folder = Path({folder!r})
 with own_server("android", StartupLog(folder / "log", []), folder / "pid", lambda: False) as url:

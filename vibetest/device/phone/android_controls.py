@@ -20,8 +20,9 @@ _MOST_MONTHS = 1500
 _DAY = re.compile(rf"\d+ ({'|'.join(MONTHS)}) (\d{{4}})")
 _DAYS = "//*[@resource-id='android:id/month_view']/*"
 _DIALOG_BUTTONS = (
-    "//*[starts-with(@resource-id, 'android:id/button') and string-length(@resource-id) = 18"
-    " or contains(@resource-id, ':id/permission_') and contains(@resource-id, '_button')]"
+    "//*[@resource-id='android:id/button1' or @resource-id='android:id/button2'"
+    " or @resource-id='android:id/button3'"
+    " or (contains(@resource-id, ':id/permission_') and contains(@resource-id, '_button'))]"
 )
 """An alert's are `button1`, the positive one, `button2`, the negative, and a neutral `button3`."""
 _AGREES = (
