@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from tests import trees
 from vibetest.language import describe, parse_line
 from vibetest.model.placeholders import fill, names_in
-from vibetest.model.screen import Rect
-from vibetest.screen import outline, read_screen
+from vibetest.model.screen import Element, Rect
+from vibetest.model.targets import Role, Target
+from vibetest.screen import Entry, outline, read_screen
 from vibetest.tui.inspecting.recording import check_on
 from vibetest.tui.inspecting.wireframe import Sketch
 from vibetest.tui.widgets.prose import escaped, typeset
@@ -41,10 +42,18 @@ def test_a_wireframe_keeps_its_order_and_its_edges_at_any_height(height):
     screen = screen_of(trees.text("合計 [b]"), trees.button("Pay"), trees.text("x" * 99))
     sketch = Sketch(screen.rect, 30)
     for entry in outline(screen):
-        sketch.draw(entry.element, "")
+        sketch.draw(entry, "")
     picture = sketch.picture(sketch.rows_within(height, []))
     assert {row.cell_length for row in picture.split("\n")} == {30}
     assert picture.plain.index("合計 [b]") < picture.plain.index("Pay") < picture.plain.index("xx")
+
+
+@pytest.mark.parametrize("by_id", [False, True])
+def test_a_link_whose_words_are_in_its_children_is_drawn_by_its_name(by_id):
+    link = Element(index=0, parent=None, role=Role.LINK, rect=Rect(0, 100, 390, 180))
+    sketch = Sketch(Rect(0, 0, 390, 844), 36)
+    sketch.draw(Entry(link, Target("Offers", by_id=by_id)), "")
+    assert ("Offers" in sketch.picture(range(sketch.height)).plain) != by_id
 
 
 @pytest.mark.parametrize(
@@ -80,5 +89,5 @@ def test_a_label_is_drawn_beside_its_taller_field(top):
     field = replace(field, rect=Rect(92, top, 320, top + 47))
     sketch = Sketch(Rect(0, 0, 390, 844), 36)
     for element in sorted([field, label], key=sketch.place_of):
-        sketch.draw(element, "")
+        sketch.draw(Entry(element, None), "")
     assert "Password ▏__" in sketch.picture(range(sketch.height)).plain

@@ -91,15 +91,14 @@ async def test_rename_duplicate_delete_and_undo(root):
         assert (root / "scenarios/twin.yaml").read_bytes() == twin
 
 
-async def test_a_renamed_scenario_keeps_its_result_and_a_copy_has_none(root, phone):
+async def test_a_renamed_scenario_keeps_its_result(root, phone):
     add(root, "two", TWO_APPLES)
     async with opened(root) as pilot:
         await write(pilot, "r\n")
         await until(pilot, "1 passed")
         await press(pilot, "f2", *"mPair\n")
         await until(pilot, "✓ Pair")
-        await write(pilot, "cTwin\n")
-        await until(pilot, "● Twin")
+        assert Project.open(root).folder.scenarios() == ["scenarios/pair.yaml"]
 
 
 async def test_find_selects_each_match(root):

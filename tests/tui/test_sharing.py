@@ -5,7 +5,7 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from tests.tui.driving import press, until, write
+from tests.tui.driving import press, shown, until, write
 from tests.tui.shop import TWO_APPLES, add, opened, sealed
 from vibetest.project import Document, Project, Unfinished
 from vibetest.tui.writing import desk
@@ -74,7 +74,7 @@ async def test_renaming_never_drops_what_another_saved_meanwhile(project):
         await write(pilot, "mPair")
         file.write_text(file.read_text() + "# theirs\n")
         await press(pilot, "enter")
-        await until(pilot, "changed on disk meanwhile")
+        await until(pilot, "has changed on disk")
     assert project.folder.scenarios() == [FILE] and "# theirs" in file.read_text()
 
 
@@ -90,3 +90,22 @@ async def test_ones_own_version_can_be_kept_over_a_failed_merge(project):
         await write(pilot, "\n")
         await until(pilot, "Saved and sealed")
     assert sealed(project.root, "two") and project.load(FILE).steps.startswith("Go back")
+
+
+async def test_work_that_another_leaves_on_the_open_file_is_taken_up(project):
+    async with opened(project.root) as pilot:
+        keep(other := Keeper(project), project, FILE, "Tap Other")
+        await press(pilot, "enter", "escape")
+        assert "Tap Other" not in pilot.editor.text
+        other.close()
+        await press(pilot, "enter")
+        await until(pilot, "Tap Other")
+
+
+async def test_a_conflict_shows_the_steps_and_not_the_seals(project):
+    async with opened(project.root / FILE) as pilot:
+        await write(pilot, "Go back\n")
+        add(project.root, "two", TWO_APPLES.replace("Tap Add up", "Tap Pay"))
+        await press(pilot, "ctrl+s")
+        await until(pilot, "-  Tap Pay")
+        assert "+  Go back" in shown(pilot) and "digest" not in shown(pilot)

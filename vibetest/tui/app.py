@@ -1,6 +1,7 @@
 """The application: it lists the files at once, and only then loads the project and the views."""
 
 import asyncio
+import re
 import signal
 import sys
 from collections.abc import Iterable
@@ -66,7 +67,11 @@ class Vibetest(KeysInOrder[InvalidInput | None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if screen is self.workspace:
             yield from self.workspace.commands()
-        yield SystemCommand("Quit", "^q", self.action_quit)
+        yield SystemCommand("Quit  (^q)", "", self.action_quit)
+
+    def get_key_display(self, binding: Binding) -> str:
+        """F1, as on the keyboard and the tabs."""
+        return re.sub(r"^f(?=\d)", "F", super().get_key_display(binding))
 
     def action_help_quit(self) -> None:
         self.notify("Ctrl+Q quits.")

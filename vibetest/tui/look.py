@@ -63,7 +63,7 @@ def clickable(content: Content, action: str) -> Content:
 
 
 def tab(key: str, name: str, action: str, *, chosen: bool) -> Content:
-    label = line(" ", (key, KEY), " ", (name, "bold underline" if chosen else MUTED), " ")
+    label = line(" ", (f"{key} ".lstrip(), KEY), (name, "bold underline" if chosen else MUTED), " ")
     return clickable(label.stylize("on $primary 25%") if chosen else label, action)
 
 

@@ -43,8 +43,8 @@ def coverage(items: list[Item]) -> Mark:
 
 class RequirementsView(Horizontal):
     BINDINGS: ClassVar = [
-        Binding("n,ctrl+n", "new", "New scenario from this"),
-        Binding("r,ctrl+r", "run", "Run its scenarios"),
+        Binding("n,ctrl+n", "new", "New scenario"),
+        Binding("r,ctrl+r", "run", "Run"),
         Binding("ctrl+g", "edit", "$EDITOR", tooltip="Edit the requirements in $EDITOR"),
     ]
 

@@ -30,5 +30,5 @@ class TopBar(Bar):
             parts.append(clickable(line((f" {self.busy} ", f"bold {ACTIVE}")), "screen.stop"))
         elif self.devices:
             parts.append(clickable(line((" on ", MUTED), self.devices, " "), "screen.devices"))
-        right = line(*parts).truncate(max(self.size.width - left.cell_length, 1), ellipsis=True)
-        return spread(self.size.width, line(left, (f"  {self._project}", MUTED)), right)
+        right = line(*parts).truncate(max(self.size.width - left.cell_length - 1, 1), ellipsis=True)
+        return spread(self.size.width, line(left, (f"  {self._project}", MUTED)), line(" ", right))

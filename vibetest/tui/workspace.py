@@ -76,7 +76,8 @@ class Workspace(Screen[None]):
                 if binding.tooltip and not binding.system and binding.tooltip not in seen:
                     seen.add(binding.tooltip)
                     act = partial(self._command, widget, binding.action)
-                    yield SystemCommand(binding.tooltip, self.app.get_key_display(binding), act)
+                    key = self.app.get_key_display(binding)
+                    yield SystemCommand(f"{binding.tooltip}  ({key})", "", act)
 
     @task
     async def leave(self) -> None:

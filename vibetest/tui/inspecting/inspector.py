@@ -207,7 +207,7 @@ class Inspector(Vertical):
         self.rows.show(without_labels(entries))
         if not (before and self.rows.point_where(lambda entry: entry.target == before.target)):
             self.rows.point_at(0)
-        self._wireframe.show(screen, [entry.element for entry in entries])
+        self._wireframe.show(screen, entries)
         self._highlighted()
         self._bench.learn(await asyncio.to_thread(names_on, screen))
 

@@ -11,6 +11,7 @@ from textual.widget import Widget
 
 from vibetest.model.screen import Element, Rect, Screen
 from vibetest.model.targets import Role
+from vibetest.screen import Entry
 from vibetest.tui.look import ACTIVE, MUTED, line, lines
 
 CELL_ASPECT = 2.1
@@ -44,11 +45,12 @@ class Sketch:
         row = int(middle * self.height / max(self.screen.height, 1))
         return min(row, self.height - 1), rect.left
 
-    def draw(self, element: Element, style: str) -> None:
+    def draw(self, entry: Entry, style: str) -> None:
+        element = entry.element
         box = self._scaled(element.rect)
         if box is None:
             return
-        words = line(_words(element)).plain
+        words = line(_words(entry)).plain
         ends = BRACKETS.get(element.role, "")
         y, _ = self.place_of(element)
         if ends and box.height >= 3 and box.width >= cell_len(words) + 2:
@@ -129,8 +131,11 @@ class Sketch:
             x += size
 
 
-def _words(element: Element) -> str:
-    name = "" if element.role is Role.FIELD else element.label
+def _words(entry: Entry) -> str:
+    """A link or a row may have its words only in what it holds, so its name stands in."""
+    element, target = entry.element, entry.target
+    held = target.name if target and not target.by_id else ""
+    name = "" if element.role is Role.FIELD else element.label or held
     words = " ".join((element.text or element.hint or name).split())
     if element.masked and element.text:
         return "••••"
@@ -158,12 +163,12 @@ class Wireframe(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._screen: Screen | None = None
-        self._elements: Sequence[Element] = ()
+        self._entries: Sequence[Entry] = ()
         self._chosen: Rect | None = None
         self._owners: dict[tuple[int, int], Element] = {}
 
-    def show(self, screen: Screen | None, elements: Sequence[Element] = ()) -> None:
-        self._screen, self._elements, self._chosen = screen, elements, None
+    def show(self, screen: Screen | None, entries: Sequence[Entry] = ()) -> None:
+        self._screen, self._entries, self._chosen = screen, entries, None
         self.refresh()
 
     def choose(self, rect: Rect | None) -> None:
@@ -175,9 +180,10 @@ class Wireframe(Widget):
         if self._screen is None:
             return Content()
         sketch = Sketch(self._screen.rect, self.size.width)
-        chosen = [one for one in self._elements if self._is_chosen(one)]
-        for element in sorted(self._elements, key=sketch.place_of):
-            sketch.draw(element, CHOSEN if element in chosen else "" if element.enabled else MUTED)
+        chosen = [one.element for one in self._entries if self._is_chosen(one.element)]
+        for entry in sorted(self._entries, key=lambda one: sketch.place_of(one.element)):
+            plain = "" if entry.element.enabled else MUTED
+            sketch.draw(entry, CHOSEN if entry.element in chosen else plain)
         if self._screen.keyboard:
             sketch.shade(self._screen.keyboard, "keyboard")
         rows = sketch.rows_within(max(self.size.height - 2, 1), chosen)

@@ -11,8 +11,8 @@ from textual.widgets import Static
 
 from vibetest.evidence import Blame, Store, Verdict
 from vibetest.evidence.wording import WHOSE, notes_on, setting_of
-from vibetest.model.screen import Element, Rect, Screen
-from vibetest.screen import outline
+from vibetest.model.screen import Rect, Screen
+from vibetest.screen import Entry, outline
 from vibetest.tui.inspecting.wireframe import Wireframe
 from vibetest.tui.look import BAD, GOOD, MUTED, block, line, lines
 from vibetest.tui.marks import outcome_mark
@@ -46,19 +46,18 @@ class FailurePane(Horizontal):
             self.notify("No screenshot was taken of this failure.")
 
     async def _draw(self, verdict: Verdict, blame: Blame) -> None:
-        screen, elements, rect = await asyncio.to_thread(self._read, verdict, blame)
+        screen, entries, rect = await asyncio.to_thread(self._read, verdict, blame)
         self._wireframe.display = screen is not None
-        self._wireframe.show(screen, elements)
+        self._wireframe.show(screen, entries)
         self._wireframe.choose(rect)
 
     def _read(
         self, verdict: Verdict, blame: Blame
-    ) -> tuple[Screen | None, list[Element], Rect | None]:
+    ) -> tuple[Screen | None, list[Entry], Rect | None]:
         screen = self._store.screen(blame.tree, verdict.started.info.app) if blame.tree else None
         run = self._store.folder(verdict.batch).run(verdict.started.run) if verdict.batch else None
         failed = (step for step in (run.steps if run else ()) if step.failure == blame.failure)
-        elements = [entry.element for entry in outline(screen)] if screen else []
-        return screen, elements, next((step.rect for step in failed), None)
+        return screen, outline(screen) if screen else [], next((step.rect for step in failed), None)
 
 
 def _account(verdict: Verdict, blame: Blame) -> Content:
@@ -68,9 +67,9 @@ def _account(verdict: Verdict, blame: Blame) -> Content:
     if failure.step:
         rows.append(line((failure.step, "bold")))
     if failure.expected or failure.observed:
-        sources = ", ".join(verdict.started.sources)
-        rows.append(line(("expected  ", MUTED), (failure.expected, GOOD), (f"  {sources}", MUTED)))
+        rows.append(line(("expected  ", MUTED), (failure.expected, GOOD)))
         rows.append(line(("observed  ", MUTED), (failure.observed or "nothing", BAD)))
+        rows.append(line((f"source    {', '.join(verdict.started.sources)}", MUTED)))
     rows += map(block, dict.fromkeys((failure.message, *blame.evidence)))
     if failure.suggestions:
         rows.append(line(("on the screen  ", MUTED), ", ".join(failure.suggestions)))

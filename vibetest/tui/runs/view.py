@@ -57,7 +57,10 @@ class RunsView(Container):
         self.finished: Batch | None = None
         self.picked = self._ran_with = Options()
         self._grid, self.log_pane = Grid(), LogPane(bench.book)
-        self._preflight: Rows[PreflightChecked] = Rows(self._check_row, empty="Before any step.")
+        self._preflight: Rows[PreflightChecked] = Rows(
+            self._check_row,
+            empty="The device, the app and the build are checked here, before any step.",
+        )
         self._failures: Rows[Failing] = Rows(_failure_row, empty="None.")
 
     def compose(self) -> ComposeResult:

@@ -19,7 +19,7 @@ from vibetest.tui.widgets.fields import HandField
 from vibetest.tui.widgets.rows import Rows
 
 NO_CHECK = "No check yet. Write one, such as `Total should be ?`, then type its answer here."
-ROOM_FOR_SOURCE = 54
+ROOM_FOR_SOURCE = 16
 
 
 class AnswerKey(Vertical):
@@ -111,8 +111,12 @@ class AnswerKey(Vertical):
         return self._columns(width, what, line(value), source)
 
     def _columns(self, width: int, what: Content, value: Content, source: str) -> Content:
-        longest = max((len(one.text) for one in self.rows.items[:200]), default=0)
+        """The source gets only the room that the other two leave."""
+        sample = self.rows.items[:200]
+        longest = max((len(one.text) for one in sample), default=0)
         values = min(max(longest, len("Expected")), width // 2) + 1
-        sources = width * 2 // 5 if width >= ROOM_FOR_SOURCE else 0
+        whats = max((len(f"{one.row}: {one.what}") for one in sample), default=0)
+        spare = min(width - values - whats, width * 2 // 5)
+        sources = spare if spare >= ROOM_FOR_SOURCE else 0
         last = cell(sources, " ", (source, MUTED)) if sources else ""
         return line(cell(width - values - sources - 1, what), " ", cell(values, value), last)

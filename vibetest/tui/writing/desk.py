@@ -64,9 +64,9 @@ class Desk(Layout):
         return not self.form.disabled and _modified(document)
 
     def open(self, file: str) -> None:
-        """With its unsaved work, if it has any."""
-        if file != self.file:
-            self.keep()
+        """With its unsaved work, which another TUI may have left since it was last opened."""
+        self.keep()
+        if file != self.file or (not self.unsaved and file in self._bench.keeper.works()):
             self._load(file)
 
     def begin(self, document: Document, spot: Spot) -> None:
@@ -194,6 +194,7 @@ class Desk(Layout):
         with reported(self):
             if message.answer in (review := self.review_now()).answers:
                 self.saving.put(review, message.answer, message.text)
+                self.form.notice(None)
             review = self.review_now()
             blanks = [one for one in review.answers if one.blank and editable(review, one)]
             if message.saving:

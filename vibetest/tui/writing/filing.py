@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.model.files import write_whole
 from vibetest.project import Document, Spot, Unfinished
-from vibetest.project.saving import exchange, free_name
+from vibetest.project.saving import Swap, exchange, free_name
 from vibetest.tui.bench import Bench
 from vibetest.tui.outside import edit_file
 from vibetest.tui.widgets.dialogs import Confirm, Prompt
@@ -33,14 +33,11 @@ class Filing:
         name = await self._desk.app.push_screen_wait(Prompt("Rename", value=document.name))
         if not name or name == document.name:
             return
-        if project.changed_on_disk(document):
-            raise InvalidInput(Fault("it changed on disk meanwhile", advice="Rename it again."))
         renamed = replace(document, name=name)
         if free_name(project.folder, renamed) == free_name(project.folder, document):
             self._desk.saved(project.write(renamed))
         else:
-            self._open_copy(renamed)
-            exchange(project.folder, document.file, document.original, None)
+            self._open_copy(renamed, Swap(document.file, document.original, None))
 
     async def duplicate(self) -> None:
         """A copy of a sealed file keeps its seal, so only what is then changed needs typing."""
@@ -125,10 +122,10 @@ class Filing:
             raise InvalidInput(Fault("the file can't be read", advice="Mend it first: Ctrl+G."))
         return self._desk.form.document
 
-    def _open_copy(self, document: Document) -> None:
-        """Beside its file, under its own name."""
-        project = self._bench.project
-        new = PurePosixPath(free_name(project.folder, document)).name
+    def _open_copy(self, document: Document, *also: Swap) -> None:
+        """Write it beside its file, under its own name."""
+        folder = self._bench.project.folder
+        new = PurePosixPath(free_name(folder, document)).name
         file = str(PurePosixPath(document.file).with_name(new))
-        project.restore(file, document.rendered())
+        exchange(folder, Swap(file, None, document.rendered()), *also)
         self._desk.open(file)

@@ -27,7 +27,7 @@ class PaneTabs(Bar):
         tabs = []
         for name, (key, title) in panes.items():
             chosen = name == self.chosen
-            tabs.append(tab(key, title * (fits or chosen), f"choose('{name}')", chosen=chosen))
+            tabs.append(tab(key * fits, title, f"choose('{name}')", chosen=chosen))
         return line(*tabs)
 
     async def action_choose(self, name: str) -> None:

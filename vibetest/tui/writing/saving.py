@@ -6,11 +6,12 @@ from difflib import unified_diff
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
+from textual.content import Content
 
 from vibetest.model.faults import Fault, InvalidInput
 from vibetest.project import Answer, Document, Review, Sealer, Spot, answered, changes, editable
 from vibetest.project import person as person_at
-from vibetest.project.saving import exchange, on_disk
+from vibetest.project.saving import Swap, exchange, on_disk
 from vibetest.tui.bench import Bench
 from vibetest.tui.look import BAD, GOOD, block, diff_text, line
 from vibetest.tui.marks import fault_text
@@ -163,27 +164,29 @@ class Saving:
 
     async def _settle_conflict(self) -> bool:
         """True if the person keeps their own version."""
-        desk, mine = self._desk, self._desk.form.document
-        theirs = on_disk(self._bench.project.folder, mine.file)
+        desk, folder, mine = self._desk, self._bench.project.folder, self._desk.form.document
+        theirs = on_disk(folder, mine.file)
+        kept = replace(mine, original=theirs)
         if theirs is not None:
-            old, new = (
-                one.decode(errors="replace").splitlines() for one in (theirs, mine.rendered())
-            )
-            diff = [text for text in unified_diff(old, new, n=0, lineterm="") if text[0] != "@"]
-            words = block("The file changed on disk (-) as you worked (+).\n", diff_text(diff[2:]))
+            try:
+                read_whole(mine, theirs)
+            except InvalidInput:  # As after a failed merge. Nothing can be spliced into that.
+                kept = mine
+            words = block("The file changed on disk (-) as you worked (+).\n", _diff(theirs, kept))
             question = Confirm("Conflict", words, "Cancel", "Take the disk's", "Keep mine")
             choice = await desk.app.push_screen_wait(question)
             if choice == "Take the disk's":
                 desk.revert()
             if choice != "Keep mine":
                 return False
-            try:
-                read_whole(mine, theirs)
-            except InvalidInput:  # As after a failed merge. Nothing can be spliced into that.
-                exchange(self._bench.project.folder, mine.file, theirs, mine.original)
-                return True
-        desk.take(replace(mine, original=theirs))
+            exchange(folder, Swap(mine.file, theirs, kept.original))
+        desk.take(kept)
         return True
+
+
+def _diff(theirs: bytes, mine: Document) -> Content:
+    old, new = (one.decode(errors="replace").splitlines() for one in (theirs, mine.rendered()))
+    return diff_text([one for one in unified_diff(old, new, n=0, lineterm="") if one[0] != "@"][2:])
 
 
 def _line_at(document: Document, spot: Spot) -> str:

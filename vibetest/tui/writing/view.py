@@ -34,7 +34,11 @@ class ScenariosView(Horizontal):
         Binding("ctrl+g", "file('edit')", "$EDITOR", tooltip="Edit in $EDITOR"),
         *(
             Binding(
-                key.lower(), f"desk('pane', '{name}')", show=False, priority=True, tooltip=title
+                key.lower(),
+                f"desk('pane', '{name}')",
+                show=False,
+                priority=True,
+                tooltip=f"Show the pane: {title}",
             )
             for name, (key, title) in PANES.items()
         ),
