@@ -57,6 +57,9 @@ def readings(text):
         ("I see Order Placed message", 'I should see "Order Placed"'),
         ("When the app is opened", "Open the app"),
         ("Wait 2 seconds for all rows to load", "Wait 2 seconds"),
+        ("Enter city: Oslo", 'Type "Oslo" into city'),
+        ("Choose crust: Thin", "Select Thin from crust"),
+        ("Turn off Wi-Fi on the emulator", "Go offline"),
         ("Pay should be in a disabled state", "Pay should be disabled"),
     ],
 )
@@ -106,6 +109,9 @@ def test_a_wording_means_what_its_plain_line_means(wording, plain):
         ("Toggle off stops the alarm", "Toggle off Alarm"),
         ("Press Ctrl + S", "Press S"),
         ("Press enter in the Note field", "Press enter"),
+        ("**Choose Seat**", "**Tap Seat**"),
+        ("**Tap Seat:**", "Tap **Seat:**"),
+        ("Enter city: any", "Enter city: Rome"),
         ("I should find Milk", 'I should find "Milk"'),
     ],
 )

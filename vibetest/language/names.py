@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from vibetest.language.refusals import Unclear
-from vibetest.language.tokens import Token, lead_in, quote, written
+from vibetest.language.tokens import NUMBER, Token, lead_in, quote, written
 from vibetest.language.words import guards, verb_forms
 
 _MOST_WORDS = 8
@@ -16,7 +16,7 @@ _PLACING = frozenset({"in", "on", "from", "inside"})
 _PLACES = frozenset(
     {"menu", "header", "footer", "toolbar", "sidebar", "input", "field", "dropdown"}
 )
-_TELLING = frozenset({"shows", "says", "associated"})
+_NEVER_INSIDE = frozenset({"button", "btn", "shows", "says", "associated"})
 _DANGLING = frozenset({"in", "from", "of", "into", "at"})
 _OVER_OR_UNDER = frozenset({"above", "below", "under", "beneath", "beside", "near", "behind"})
 _INNER = str.maketrans("", "", "-'’")
@@ -151,8 +151,8 @@ def _runs_on(words: list[Token], index: int, use: Use) -> bool:
         return rest[0].text.endswith("ing")
     if word in _OVER_OR_UNDER and index:
         return use is Use.ABSENT
-    if index and (word in ("button", "btn") or word in _TELLING):
-        return is_prose(rest[0]) or word in _TELLING
+    if index and word in _NEVER_INSIDE:
+        return rest[0].kind != NUMBER
     if word in guard.controls or word in _ENDS_A_NAME:
         return rest[0].text in guard.prepositions
     if word in _PLACING and index:

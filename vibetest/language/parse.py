@@ -19,6 +19,8 @@ MOST_TOKENS = 120
 _STRESSED = re.compile(
     r"not|never|on|off|(?:en|dis)abled|(?:un)?(?:checked|selected)|empty|visible"
 )
+_HEADING = re.compile(r"(?:select|choose) [\w ]+|.*:", re.IGNORECASE)
+"""A line in bold such as **Select Date** is the title of some steps."""
 
 
 @lru_cache(maxsize=50_000)
@@ -88,7 +90,7 @@ def _read(text: str, flows: tuple[str, ...]) -> Line:
     except Misfit as misfit:
         known = grammar.clauses().vocabulary
         keywords = [word for word in stressed if word.text.lower().split()[0] in known - {"?"}]
-        if keywords:
+        if keywords and not (len(words) == 1 and _HEADING.fullmatch(words[0].text)):
             return _read(_unstressed(text, keywords[:1]), flows)
         raise (misfit if isinstance(misfit, Unclear) else NotAStep(start)) from None
     spans = built.spans

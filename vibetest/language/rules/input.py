@@ -5,7 +5,7 @@ from vibetest.language.clause import Clause, rule
 from vibetest.language.names import Use, check_name, is_capitalised, is_prose
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import check_field
-from vibetest.language.tokens import written
+from vibetest.language.tokens import Token, written
 from vibetest.language.words import guards, one_word, sorts_of_thing
 from vibetest.model import steps as s
 from vibetest.model.targets import Role, Target
@@ -41,14 +41,20 @@ def type_literal(clause: Clause) -> list[s.Step]:
     steps: list[s.Step] = []
     for index in range(len(clause.parts["VALUE"])):
         value, field = clause.run("VALUE", index), clause.run("TARGET", index)
-        if not values.is_literal(value):
+        after_colon = clause.words[clause.parts["VALUE"][index].start - 1].key == ":"
+        if not (values.is_literal(value) or (after_colon and _is_data(value))):
             raise Misfit
         if field[-1] is clause.words[clause.parts["VALUE"][index].start - 1]:
             labelled = value[0].inset or field[-1].key in guards().data
             if not labelled or field[-1].inset or field[-1].key in guards().prepositions:
                 raise Misfit
-        steps.append(s.Type(clause.typed(index=index), clause.target(Use.FIELD, index=index)))
+        target = clause.target(Use.FIELD, index=index)
+        steps.append(s.Type(clause.typed(target.name, index), target))
     return steps
+
+
+def _is_data(words: list[Token]) -> bool:
+    return len(words) == 1 and is_capitalised(words[0])
 
 
 @rule
@@ -109,7 +115,10 @@ def toggle(clause: Clause) -> list[s.Step]:
     said = clause.said("TARGET")
     if said.partition(" ")[0] in ("to", "between", *(() if state else ("on", "off"))):
         raise Misfit
-    if clause.words[-1].key in ("device", "phone") and clause.reading.extras:
+    if (
+        clause.words[-1].key in ("device", "phone", "emulator", "simulator")
+        and clause.reading.extras
+    ):
         advice = 'For the phone, write `Ask a person to "…"`. For the app, drop this.'
         raise Ambiguous("No step can change this on the phone.", clause.words[-1].start, advice)
     if clause.said("ON_OFF").startswith('"'):

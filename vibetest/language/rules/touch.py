@@ -15,7 +15,7 @@ from vibetest.model import checks
 from vibetest.model import steps as s
 from vibetest.model.targets import Relation, Role, Target
 
-_CHORD = re.compile(r"(?:cmd|command|ctrl|control|alt|option|shift|⌘)\s*\+", re.IGNORECASE)
+_CHORD = re.compile(r"(?:cmd|command|ctrl|control|alt|option|shift|win|⌘)\s*\+", re.IGNORECASE)
 _BARE_TAPS = ("tap", "taps", "click", "clicks")
 
 
