@@ -387,7 +387,8 @@ class Paint(App):
         self.options = options
 
     def tapped(self, name):
-        self.nodes = (*self.nodes[:3], *map(button, self.options))
+        opened = len(self.nodes) > 3
+        self.nodes = (*self.nodes[:3], *map(button, () if opened else self.options))
 
 
 @pytest.mark.parametrize(

@@ -168,6 +168,14 @@ INPUT = [
         "Pick Large from Size; Said should be 3",
     ),
     case(
+        "pick from a menu that stays open",
+        "<button role=combobox aria-label=Size onclick='menu.hidden = false'>S</button>"
+        "<ul id=menu role=listbox hidden><li role=option>Small"
+        "<li role=option onclick='⟦ariaSelected = true|⟧'>Large</ul>",
+        'I should see "Said"; Pick Large from Size',
+        "INPUT_NOT_ACCEPTED",
+    ),
+    case(
         "date",
         "<label>Due <input type=date onchange='say(valueAsDate.getUTC⟦Date|Day⟧())'></label>",
         "Set Due to 2024-02-29; Said should be 29",
