@@ -37,8 +37,10 @@ def test_identical_rows_that_all_show_are_counted(bench):
 
 
 @pytest.mark.parametrize(("last", "failures"), [("Jar", []), ("Crack", ["UNEXPECTED_ELEMENT"])])
-def test_a_slide_of_whole_identical_rows_is_not_the_end(bench, last, failures):
-    assert bench.play(shelf(["Jar"] * 30 + [last], 60), 'I should not see "Crack"') == failures
+@pytest.mark.parametrize(("first", "jars"), [("Jar", 30), ("Top", 30), ("Top", 10)])
+def test_a_slide_of_whole_identical_rows_is_not_the_end(bench, first, jars, last, failures):
+    app = shelf([first, *["Jar"] * jars, last], 70)
+    assert bench.play(app, 'I should not see "Crack"') == failures
 
 
 def test_identical_rows_that_snap_into_place_are_not_counted(bench, monkeypatch):

@@ -253,3 +253,17 @@ def test_an_absence_needs_its_anchor(phone):
     source = phone(item(text("Pears"), button("Drop")), item(text("Plums"), text("kept")))
     assert holds('I should not see "Drop" next to "Plums"', source)
     assert not holds('I should not see "Drop" next to "Plumbs"', source)
+
+
+def test_an_unmarked_focus_is_neither_here_nor_there_while_the_keyboard_is_up():
+    keys = group(button("q"), ios_type="Keyboard", box=(0, 560, 400, 800))
+    assert holds("Town should not be focused", ios(field(hint="Town")))
+    assert not holds("Town should not be focused", ios(field(hint="Town"), keys))
+    assert not holds("Town should be focused", ios(field(hint="Town"), keys))
+
+
+def test_a_hidden_copy_does_not_hide_a_sentence_in_pieces():
+    hidden = text("Card was declined", visible=False)
+    line = 'I should not see "was declined"'
+    assert not holds(line, ios(hidden, row(text("Card was "), text("declined"))))
+    assert holds(line, ios(hidden, row(text("Card was "), text("charged"))))

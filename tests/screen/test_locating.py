@@ -309,3 +309,18 @@ def test_an_ordinal_counts_the_way_the_screen_reads(phone, word, first, last):
     source = phone(row(button(word), button(word)))
     assert point(f'Tap the first "{word}"', source) == (first, 25)
     assert point(f'Tap the last "{word}"', source) == (last, 25)
+
+
+def test_an_empty_host_for_a_sheet_covers_nothing():
+    def page(inside):
+        return android(button("Go"), group(inside, id="bottom_sheet", box=(0, 0, 400, 800)))
+
+    assert point("Tap Go", page(group())) == line(0)
+    assert why("Tap Go", page(text("Share", box=(0, 700, 400, 750)))) is Why.COVERED
+
+
+def test_an_ordinal_past_the_last_says_how_many_there_are():
+    assert act("Tap the third Go", android(button("Go"))).failure.message.endswith("only 1 match.")
+    assert act("Tap the third Go", android(*[button("Go")] * 2)).failure.message.endswith(
+        "matches."
+    )

@@ -140,3 +140,12 @@ def test_an_absence_looks_at_every_snapshot(phone, place):
     assert verdict('I should not see "Lost"', *sources).observed == "Lost"
     assert not holds('I should not see "Lost"', *sources)
     assert holds('I should not see "Found"', *sources)
+
+
+def test_a_list_that_changes_in_place_has_not_moved_unless_its_rows_are_alike():
+    def at(clock, name):
+        rows = [item(text(name(n)), text("Paid")) for n in range(1, 14)]
+        return android(scroller(item(text("Today"), text(clock)), *rows, box=BOX))
+
+    for name, count in (("No. {}".format, 13), (lambda _: "Fee", Why.AMBIGUOUS)):
+        assert counted(Target("Paid"), [at("7:15", name), at("7:16", name)]) == count

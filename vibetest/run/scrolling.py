@@ -44,7 +44,7 @@ def slide(run: Context, start: Snapshot, container: Element, way: Direction) -> 
     showing = now.rect.clip(start.screen.rect)
     area = next(areas, showing if showing.area else now.rect)
     end = _slid(run, slide_action(now, area, way))
-    if not end.moved_since(start) and may_hide_a_slide(now, start.screen):
+    if not end.moved_since(start) and any(_repeats(now, view) for view in (start, end)):
         end = _slid(run, slide_action(now, area, way, _INCH_SHARE))
     return end if end.moved_since(start) else None
 
@@ -102,13 +102,18 @@ def sweep(run: Context, container: Element, *, come_back: bool) -> list[Snapshot
         if len(views) > MOST_SLIDES:
             raise _endless()
         views += filter(None, [_after_quiet(run, views[-1])])
-    last = same_element(container, views[-1].screen)
-    # A list that snaps to its rows hides even a short slide, so the judge must see that one failed.
-    unmoved = [run.watcher.settled()] if last and may_hide_a_slide(last, views[-1].screen) else []
+    # A list that snaps to its rows hides even a short slide, so the judge must see the last try.
+    end = run.watcher.settled()
+    unmoved = [end] if end.shape != views[-1].shape or _repeats(container, end) else []
     if come_back:
         back = travel(run, container, way.opposite)
         list(islice(back, max(len(views) - 1 - from_start, 0)) if from_start else back)
     return views + unmoved
+
+
+def _repeats(container: Element, view: Snapshot) -> bool:
+    now = same_element(container, view.screen)
+    return now is not None and may_hide_a_slide(now, view.screen)
 
 
 def _loaded_more(run: Context, view: Snapshot) -> Snapshot | None:

@@ -5,7 +5,7 @@ from vibetest.screen.dialogs import unless_behind_dialog
 from vibetest.screen.fields import code_boxes, reads_back, same_element
 from vibetest.screen.judging import judge
 from vibetest.screen.locating import locate
-from vibetest.screen.naming import name_of, outline
+from vibetest.screen.naming import outline
 from vibetest.screen.read import read_screen
 from vibetest.screen.reading import value_of
 from vibetest.screen.redaction import redact
@@ -26,7 +26,6 @@ __all__ = [
     "has_words",
     "judge",
     "locate",
-    "name_of",
     "outline",
     "read_screen",
     "reads_back",

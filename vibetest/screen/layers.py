@@ -71,7 +71,7 @@ def _android_covers(tree: Tree, element: Element, rect: Rect) -> Iterator[Elemen
     for panel in _panels(tree):
         if overlaps(panel.rect, rect) and _is_later(tree, panel, element):
             beneath = tree.fork(panel, element)[2]
-            if any(word in panel.id for word in _PANEL_IDS) or _collides(tree, panel, beneath):
+            if _is_a_sheet(tree, panel) or _collides(tree, panel, beneath):
                 yield panel
 
 
@@ -105,7 +105,7 @@ def _front_page(tree: Tree, parent: Element) -> Element | None:
 @once
 def _is_solid(tree: Tree, control: Element) -> bool:
     """An empty layer that takes touches is often a background, wherever it is in the tree."""
-    filled = any(one.text or one.label or one.role is Role.SPINNER for one in tree.inside(control))
+    filled = _is_filled(tree, control)
     if control.rect.area < _SCRIM_SHARE * tree.screen.rect.area:
         return filled or bool(control.text or control.label)
     return filled or any(
@@ -124,6 +124,18 @@ def _panels(tree: Tree) -> list[Element]:
         for one in holders
         if one.visible and one.rect.area > least and one.rect.clip(frame).area > least
     ]
+
+
+@once
+def _is_a_sheet(tree: Tree, panel: Element) -> bool:
+    """By its id. An empty one that fills the screen only waits to hold a sheet."""
+    if not any(word in panel.id for word in _PANEL_IDS):
+        return False
+    return panel.rect.area < _SCRIM_SHARE * tree.screen.rect.area or _is_filled(tree, panel)
+
+
+def _is_filled(tree: Tree, element: Element) -> bool:
+    return any(one.text or one.label or one.role is Role.SPINNER for one in tree.inside(element))
 
 
 def _collides(tree: Tree, panel: Element, beneath: Element) -> bool:

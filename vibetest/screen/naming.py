@@ -22,12 +22,8 @@ _MOST_ORDINAL = 20
 _LONGEST = 60
 
 
-def name_of(element: Element, screen: Screen) -> Target | None:
-    """The simplest target that leads back to this element, or to the control that it is part of."""
-    return target_for(tree_of(screen), screen.elements[element.index])
-
-
 def target_for(tree: Tree, element: Element) -> Target | None:
+    """The simplest target that leads back to this element, or to the control that it is part of."""
     subject = tree.control_of(element) or element
     purpose = Purpose.TOUCH if tree.is_control(subject) else Purpose.READ
     for target in _targets(tree, element, subject):

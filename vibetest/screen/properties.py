@@ -84,7 +84,9 @@ def state_of(tree: Tree, target: Target, state: State) -> tuple[bool, Element] |
     if state is State.SELECTED:
         return is_selected(tree, element), element
     if state is State.FOCUSED:
-        return is_focused(tree, element), element
+        focused = is_focused(tree, element)
+        unsaid = f"the screen doesn't say whether {called(target)} has the focus."
+        return refuse(Why.UNSUITABLE, unsaid) if focused is None else (focused, element)
     labelled = controls_for(tree, element, lambda one: one.role in INPUTS | TOGGLES)
     parts = [element, *(labelled if len(labelled) == 1 and not match.control else ())]
     return all(tree.is_enabled(one) for one in parts), element

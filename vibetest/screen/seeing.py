@@ -14,6 +14,7 @@ from vibetest.screen.matching import Match, distinct, named
 from vibetest.screen.neighbours import sign_before, whole_amount
 from vibetest.screen.results import Refusal
 from vibetest.screen.selection import by_anchor, by_control, narrowed, with_role
+from vibetest.screen.sight import sight
 from vibetest.screen.states import is_selected
 from vibetest.screen.tree import CONTROLS, TOGGLES, Tree, shown_words
 from vibetest.screen.words import Fit, fold, has_digits, has_words, name_form
@@ -66,7 +67,9 @@ def _bearing(tree: Tree, target: Target, locale: str, whole: bool) -> list[Match
         for one in tree.mentioning(phrase)
         if one.role is Role.FIELD and name_form(one.label) == phrase
     ]
-    return distinct(tree, [*(found or _across_texts(tree, phrase)), *fields])
+    if not any(sight(tree, one.element).in_play for one in found):
+        found += _across_texts(tree, phrase)
+    return distinct(tree, [*found, *fields])
 
 
 def _as_drawn(tree: Tree, element: Element, phrase: str) -> tuple[str, ...]:
@@ -108,7 +111,7 @@ def _across_texts(tree: Tree, phrase: str) -> Iterator[Match]:
                     break
                 last, pieces = one, [*pieces, words[0]]
         for sentence in (" ".join(pieces), "".join(pieces)):
-            if has_words(sentence, phrase):
+            if has_words(sentence, phrase) and not any(has_words(one, phrase) for one in pieces):
                 yield Match(first, None, Fit.WHOLE, sentence)
                 break
 

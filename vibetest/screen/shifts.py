@@ -15,6 +15,7 @@ Marks = dict[Hashable, list[Rect]]
 SLIDE_SHARE = 0.6
 """Of a list, for each slide, so that consecutive snapshots overlap."""
 SLACK = 2
+_MOST_STUCK = 2
 _LISTS_ALL = ("XCUIElementTypeTable", "XCUIElementTypeScrollView")
 
 
@@ -123,11 +124,13 @@ def shift_between(earlier: View, later: View) -> int:
     }
     votes = Counter(shift for shift in lone.values() if shift)
     is_still = lone and not votes and texts.agreement(0) > 0.8
-    # What stays put, such as a sticky title, says nothing of the rows that pass under it.
-    for key in [key for key, shift in lone.items() if not shift]:
-        for marks in (texts.old, texts.new):
-            marks.pop(key, None)
-    if is_still and not texts.fitting():
+    # A sticky title or a floating button says nothing of the rows that pass under it.
+    stuck = [key for key, shift in lone.items() if not shift]
+    lines = {every.old[key][0].top for key in stuck}
+    for key in stuck:
+        texts.old.pop(key, None)
+        texts.new.pop(key, None)
+    if is_still and (len(lines) > _MOST_STUCK or not texts.fitting()):
         return 0
     shift = _voted(votes, texts) or next(iter(texts.fitting()), 0)
     is_known = later.tree.platform is Platform.WEB and votes
@@ -137,11 +140,11 @@ def shift_between(earlier: View, later: View) -> int:
 
 
 def may_hide_a_slide(scroller: Element, screen: Screen) -> bool:
-    """Whether its rows are so alike that it could look just the same after one."""
     return repeats(View(tree_of(screen), scroller))
 
 
 def repeats(view: View) -> bool:
+    """Whether its rows are so alike that it could look just the same after a slide."""
     if view.tree.platform is Platform.WEB:
         return False  # A browser says when there is no further to go.
     frame, marks = view.frame, view.marks()

@@ -29,7 +29,10 @@ def is_on(tree: Tree, element: Element) -> bool | None:
     return toggles[0].checked if len(toggles) == 1 else None
 
 
-def is_focused(tree: Tree, element: Element) -> bool:
+def is_focused(tree: Tree, element: Element) -> bool | None:
+    """None where the keyboard is up for a field that the tree doesn't mark, as on iOS."""
+    if tree.screen.keyboard and not any(one.focused for one in tree.elements):
+        return None
     control = tree.control_of(element)
     if control is None:
         fields = controls_for(tree, element, lambda one: one.role is Role.FIELD)
