@@ -39,7 +39,8 @@ class Loss(Struct, frozen=True):
 def unexcused(now: Library, ref: str) -> list[Loss]:
     commit = Commit(now.folder.root, ref)
     then = Library(commit, load_settings(commit))
-    commit.preload(commit.scenarios() + commit.flows(), limits.YAML_BYTES)
+    tables = commit.listing(".", (".csv", ".tsv"))
+    commit.preload([*commit.scenarios(), *commit.flows(), *tables])
     losses = [
         *_of_scenarios(then, now),
         *(Loss(what) for what in _of_settings(then.settings, now.settings)),

@@ -8,6 +8,8 @@ from pathlib import Path, PurePosixPath
 from vibetest.model.faults import Place, refusal
 from vibetest.model.folder import SETTINGS, Folder, check_size, is_passed_over
 
+_SMALL = 50_000
+
 
 def git(root: Path, *arguments: str, given: bytes = b"") -> bytes | None:
     """What git prints; None if it fails or isn't installed."""
@@ -91,11 +93,11 @@ class Commit(Folder):
             and not any(map(is_passed_over, name.removeprefix(prefix).split("/")))
         )
 
-    def preload(self, names: list[str], limit: int) -> None:
-        """Fetch many files in one call to git."""
+    def preload(self, names: list[str]) -> None:
+        """Fetch the small files among these in one call to git. The rest wait to be read."""
         entries = (self._entries[name] for name in names)
         self._fetch(
-            [blob for _, kind, blob, size in entries if kind == "blob" and int(size) <= limit]
+            [blob for _, kind, blob, size in entries if kind == "blob" and int(size) <= _SMALL]
         )
 
     def _fetch(self, blobs: list[str]) -> None:
