@@ -60,6 +60,9 @@ def readings(text):
         ("Enter city: Oslo", 'Type "Oslo" into city'),
         ("Choose crust: Thin", "Select Thin from crust"),
         ("Turn off Wi-Fi on the emulator", "Go offline"),
+        ("Enter city as New York", 'Type "New York" into city'),
+        ("Total Should Be Visible", "I should see Total"),
+        ("Tap the Pay button shown in the toolbar", "Tap Pay"),
         ("Pay should be in a disabled state", "Pay should be disabled"),
     ],
 )
@@ -112,6 +115,9 @@ def test_a_wording_means_what_its_plain_line_means(wording, plain):
         ("**Choose Seat**", "**Tap Seat**"),
         ("**Tap Seat:**", "Tap **Seat:**"),
         ("Enter city: any", "Enter city: Rome"),
+        ("Long press removes deal", "Long press Removes deal"),
+        ("Tap OK on Terms", "Tap Pay on Delivery"),
+        ("I see Deals with Gold stars", "I see Deals with Gold Stars"),
         ("I should find Milk", 'I should find "Milk"'),
     ],
 )

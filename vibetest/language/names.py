@@ -156,17 +156,29 @@ def _runs_on(words: list[Token], index: int, use: Use) -> bool:
     if word in guard.controls or word in _ENDS_A_NAME:
         return rest[0].text in guard.prepositions
     if word in _PLACING and index:
-        unnamed = rest[0].text in ("a", "an", "that") and word != "from"
-        after_data = use is Use.SEEN and not words[index - 1].text.isalpha()
-        a_place = rest[0].text in _PLACES or (rest[0].text == "the" and use is Use.SUBJECT)
-        return unnamed or after_data or a_place or use is Use.ABSENT
+        return _starts_a_place(words, index, use)
     if word == "of" and index:
         return rest[-1].text in ("screen", "page")
-    if word in _DASHES or (word == "with" and use.expected):
+    if word == "with" and use.expected:
+        return is_prose(rest[0]) or is_prose(rest[-1])
+    if word in _DASHES:
         return is_prose(rest[0])
     if word == "(":
         return any(one.key in guard.changers or one.key in guard.claims for one in rest)
     return word in ("and", "&") and (use is Use.ABSENT or _is_clause(rest, word))
+
+
+def _starts_a_place(words: list[Token], index: int, use: Use) -> bool:
+    """`Share on a deal`, `OK on Terms` and `Help in menu`, but not `Cash on Delivery`."""
+    before, word, after = words[index - 1 : index + 2]
+    return (
+        use is Use.ABSENT
+        or after.text in _PLACES
+        or (after.text in ("a", "an", "that") and word.text != "from")
+        or (after.text == "the" and use is Use.SUBJECT)
+        or (use is Use.SEEN and not before.text.isalpha())
+        or (index == 1 and before.key in guards().answers)
+    )
 
 
 def _is_clause(rest: list[Token], joint: str) -> bool:
@@ -189,8 +201,8 @@ def _check_description(text: str, words: list[Token], use: Use, has_role: bool) 
         raise vague(text, words)
     if len(words) > _MOST_LOWER_CASE_WORDS or keys & {"I", "we"} or first == "again":
         raise vague(text, words)
-    if len(words) > 2 and is_third_person(words[0]) and not has_role:
-        raise vague(text, words)  # Toggle off cancels the job
+    if len(words) > 1 and is_third_person(words[0]) and not has_role:
+        raise vague(text, words)  # Tap opens menu
     orders = first in guard.verbs and len(words) > 1 and (has_role or use is Use.TOUCH)
     if orders and keys.isdisjoint(guard.prepositions) and words[1].text in _OBJECTS:
         return

@@ -20,7 +20,6 @@ from vibetest.model.targets import Target
 MOST_REPEATS = 100
 _ASIDES = frozenset({"place", "setting", "of_dialog", "purpose", "remark", "manner"})
 _TYPING = (s.Type, s.Paste, s.Clear, s.PressKey, s.SetValue)
-_ANSWERS = ("ok", "yes", "no")
 _INSEPARABLE = {("try", "again"), ("show", "again"), ("next", "to"), ("adjacent", "to")}
 
 
@@ -59,7 +58,7 @@ def _with_aside(clause: Clause, tail: Clause, steps: list[s.Step], checks: bool)
     if rule == "manner":
         _check_manner(tail.meaning("MANNER"), text, words, steps[0])
     elif rule == "purpose":
-        answers = "_TAP" in clause and clause.said("TARGET").strip('"') in _ANSWERS
+        answers = "_TAP" in clause and clause.said("TARGET").strip('"') in guards().answers
         asides.check_purpose(words, after_to=tail.said("_SO_AS_TO") != "for", any_case=answers)
         if checks and not all(map(is_prose, words)):
             raise asides.cannot_be_dropped(words[0])

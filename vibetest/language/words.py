@@ -54,6 +54,7 @@ class Guards(Struct, frozen=True):
     machines: frozenset[str]
     hardware: frozenset[str]
     closers: frozenset[str]
+    answers: frozenset[str]
     other_apps: frozenset[str]
     permissions: frozenset[str]
     controls: frozenset[str]

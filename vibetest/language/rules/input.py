@@ -41,10 +41,12 @@ def type_literal(clause: Clause) -> list[s.Step]:
     steps: list[s.Step] = []
     for index in range(len(clause.parts["VALUE"])):
         value, field = clause.run("VALUE", index), clause.run("TARGET", index)
-        after_colon = clause.words[clause.parts["VALUE"][index].start - 1].key == ":"
-        if not (values.is_literal(value) or (after_colon and _is_data(value))):
+        before = clause.words[clause.parts["VALUE"][index].start - 1]
+        if not (
+            values.is_literal(value) or (before.key in (":", "as") and _is_entry(field, value))
+        ):
             raise Misfit
-        if field[-1] is clause.words[clause.parts["VALUE"][index].start - 1]:
+        if field[-1] is before:
             labelled = value[0].inset or field[-1].key in guards().data
             if not labelled or field[-1].inset or field[-1].key in guards().prepositions:
                 raise Misfit
@@ -53,8 +55,10 @@ def type_literal(clause: Clause) -> list[s.Step]:
     return steps
 
 
-def _is_data(words: list[Token]) -> bool:
-    return len(words) == 1 and is_capitalised(words[0])
+def _is_entry(label: list[Token], value: list[Token]) -> bool:
+    """In `city as New York`, the capitals show which is which."""
+    plain = all(map(is_prose, label)) and label[0].key not in guards().verbs - guards().data
+    return plain and all(map(is_capitalised, value))
 
 
 @rule
@@ -171,9 +175,7 @@ def pick_named(clause: Clause) -> s.Step:
     if "QUOTE" in clause:
         return s.Pick(clause.quoted(), clause.target(Use.FIELD))
     option = clause.run("NAME")
-    if not all(map(is_prose, picker)) or not all(map(is_capitalised, option)):
-        raise Misfit
-    if picker[0].key in guards().verbs:
+    if not _is_entry(picker, option):
         raise Misfit
     clause.mark(option, "value")
     return s.Pick(written(clause.text, option), clause.target(Use.FIELD))

@@ -99,7 +99,8 @@ def check_field(clause: Clause, target: Target, advice: str) -> None:
 def check_not_text(clause: Clause, predicate: str, target: Target) -> None:
     """In `Status should be Enabled`, the capital suggests that the word is the value."""
     words = clause.run(predicate)
-    if "BE" in clause and words[0].text.istitle() and not (target.role or target.by_id):
+    stands_out = "BE" in clause and words[0].text.istitle() and is_prose(clause.run("BE")[0])
+    if stands_out and not (target.role or target.by_id):
         word = written(clause.text, words)
         advice = f"Write {quote(word)} for the text, or {word.lower()} for the state."
         raise Ambiguous(f"“{word}” could be a state or a text.", words[0].start, advice)
