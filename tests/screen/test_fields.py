@@ -132,3 +132,10 @@ def test_a_secret_is_masked_in_any_attribute():
         assert "k3y" not in clean
         assert "row-" in read_screen(clean).elements[-1].id
         assert read_screen(clean).rect == (0, 0, 400, 800)
+
+
+def test_a_choice_is_read_back_among_several():
+    options = ("Red", "Dark red", "Blue", "Red, matt")
+    assert reads_back("Blue", holding("Dark red, Blue", options=options))
+    assert not reads_back("Red", holding("Dark red, Blue", options=options))
+    assert not reads_back("Red", holding("Red, matt", options=options))

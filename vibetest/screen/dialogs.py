@@ -28,10 +28,13 @@ def unless_behind_dialog(
     if not (judgement.holds and isinstance(check, See | Count)) or check.on_screen:
         return judgement
     tree, target = tree_of(screen), check.target
+    trees = list(map(tree_of, earlier))
+    if not any(sightings(one, target, locale) for one in trees):
+        return judgement
     found = [one.element for one in sightings(tree, target, locale)]
     if any(shows(tree, one) for one in found) or not (words := _dialog(tree)):
         return judgement
-    page = next((one for one in map(tree_of, earlier) if not _dialog(one)), None)
+    page = next((one for one in trees if not _dialog(one)), None)
     was_there = page and any(
         sight(page, one.element).in_play for one in sightings(page, target, locale)
     )

@@ -17,6 +17,8 @@ def reads_back(typed: str, field: Element, locale: str = "en_US") -> bool | None
         return None
     if not fold(typed):
         return not shown or (None if field.may_be_hint else not any(map(_is_significant, shown)))
+    if field.options and field.text not in field.options:
+        return f", {fold(typed)}, " in f", {shown}, "  # A select that takes several choices.
     number, numbers = parse_number(typed, locale), numbers_in(field.text, locale)
     if number and len(numbers) == 1 and not _has_leading_zero(typed):
         bracketed = shown.startswith("(") and not numbers[0].units  # The start of a phone number.
