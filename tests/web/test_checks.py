@@ -74,6 +74,11 @@ CHECKS = [
         "<table><tr><th>Code<td>⟦A1|B2⟧<tr><th>Owner<td>Ann</table>",
         'Code should be "A1"',
     ),
+    case(
+        "a column's header",
+        "<table><tr><th><a href=# onclick='say(⟦1|2⟧)'>Due date</a><tr><td>May</table>",
+        "Click the Due date column header; Said should be 1",
+    ),
     case("words after a label", "<p>Plan ⟦<b>|⟧Gold", 'Plan should be "Gold"', MISSING),
     case(
         "a lazy list further down",

@@ -232,6 +232,13 @@ def test_the_browser_asks_for_nothing_but_the_app(site, tmp_path):
     assert hosts - {"accounts.invalid"} == {"127.0.0.1"}
 
 
+def test_a_devices_own_preferences_leave_downloads_blocked():
+    chrome = {"goog:chromeOptions": {"prefs": {"intl.accept_languages": "de"}}}
+    asked = options.capabilities(DeviceSettings("chrome", Platform.WEB, capabilities=chrome), None)
+    prefs = asked["goog:chromeOptions"]["prefs"]
+    assert (prefs["intl.accept_languages"], prefs["download_restrictions"]) == ("de", 3)
+
+
 def test_a_persons_own_profile_is_refused(tmp_path):
     chrome = {"goog:chromeOptions": {"args": [f"--user-data-dir={tmp_path}"]}}
     own = DeviceSettings("chrome", Platform.WEB, capabilities=chrome)

@@ -63,6 +63,8 @@ def named(screen, text):
             "<div class=t style='transform-style:preserve-3d'><p>Front<p class=t>Back</div>",
             ["Back"],
         ),
+        ("<select size=2><option selected>S<option>M</select>", ["S", "S", "M"]),
+        ("<form aria-label=F>Yes<input name=matches><input name=labels></form>", ["Yes"]),
         ("<p>&lt;b&gt; 🙂 שלום</p>", ["<b> 🙂 שלום"]),
     ],
 )
@@ -104,6 +106,7 @@ def test_hidden_content_is_left_out(tab, style):
         ("<label for=x>Name</label><input id=x>", {"role": Role.FIELD, "label": "Name"}),
         ("<input id=x placeholder=Search>", {"hint": "Search", "text": ""}),
         ("<b id=l>Age</b><input id=x aria-labelledby=l value=7>", {"label": "Age", "text": "7"}),
+        ("<input id=x><script>x.placeholder = '\\ud83d'</script>", {"hint": "\ufffd"}),
         ("<input id=x type=password value=hunter2>", {"masked": True, "text": "•" * 8}),
         ("<textarea id=x>a\nb</textarea>", {"role": Role.FIELD, "text": "a\nb"}),
         (

@@ -56,6 +56,9 @@ COVERED = {
     "a box in a faded parent": styled(
         f"i{{{FILL};background:#fff}}", "<div><p>Paid</p><b style='opacity:⟦.04|1⟧'><i></i></b>"
     ),
+    "a canvas for confetti": styled(
+        f"canvas{{{FILL};pointer-events:none;⟦|background:#fff⟧}}", "<div><p>Paid</p><canvas>"
+    ),
     "a drawing": styled(
         f"svg{{{FILL}}}",
         "<div><p>Paid</p>" + SVG.format("<rect width=90 height=30 fill=⟦#fff0|#fff⟧ />"),

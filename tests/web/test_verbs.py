@@ -162,6 +162,11 @@ INPUT = [
         "Tap Size; Tap Large; Said should be 3",
     ),
     case(
+        "tap an option far down a list box",
+        "<select size=2 onchange='say(value)'><option>S<option>M<option value=⟦3|2⟧>Large</select>",
+        "Tap Large; Said should be 3",
+    ),
+    case(
         "pick from a custom drop-down",
         "<button role=combobox aria-label=Size onclick='menu.hidden = false'>S</button>"
         "<ul id=menu role=listbox hidden><li role=option onclick='say(⟦3|2⟧)'>Large</ul>",

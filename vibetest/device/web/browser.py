@@ -142,7 +142,7 @@ class Browser:
             return structs.replace(page, nodes=())
         if select := menus.open_select(page):
             page = menus.with_menu(page, select)
-        return structs.replace(page, busy=page.busy or self._traffic.busy)
+        return structs.replace(page, busy=page.busy or self._traffic.requests.in_flight)
 
     def _on_the_app(self, action: Action) -> bool:
         """Do what works whatever state the page is in. False if the action is not of that kind."""

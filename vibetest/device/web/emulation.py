@@ -1,8 +1,8 @@
 """The phone around the page: its orientation, network, place, theme and permissions."""
 
+from vibetest.device.phone.values import degrees
 from vibetest.device.web.tabs import METRICS, OFFLINE, Tabs
 from vibetest.model import steps
-from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import Orientation
 from vibetest.model.support import permissions
@@ -30,13 +30,7 @@ def network(tabs: Tabs, step: steps.Network) -> None:
 
 
 def location(tabs: Tabs, step: steps.Location) -> None:
-    try:
-        latitude, longitude = float(step.latitude), float(step.longitude)
-    except ValueError:
-        latitude = longitude = float("nan")
-    if not (abs(latitude) <= 90 and abs(longitude) <= 180):
-        message = f"{step.latitude}, {step.longitude} is not a latitude and a longitude."
-        raise Failed.of(FailureType.INVALID_STEP, message)
+    latitude, longitude = degrees(step.latitude, 90), degrees(step.longitude, 180)
     tabs.set("Emulation.setGeolocationOverride", latitude=latitude, longitude=longitude, accuracy=1)
 
 

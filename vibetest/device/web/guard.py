@@ -12,21 +12,28 @@ import tempfile
 import threading
 from contextlib import suppress
 
+_TEMPORARY_FOLDERS = ("TMPDIR", "MAC_CHROMIUM_TMPDIR", "TEMP", "TMP")
+
 
 def end(driver: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(driver.pid)], capture_output=True)
+        command = ["taskkill", "/F", "/T", "/PID", str(driver.pid)]
+        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(driver.pid, signal.SIGKILL)
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory(prefix="vibetest-", ignore_cleanup_errors=True) as scratch:
+    # The usual folder on macOS has too long a name for the socket that Chrome makes in it.
+    parent = "/tmp" if sys.platform == "darwin" else None
+    with tempfile.TemporaryDirectory(
+        "", "vibetest-", parent, ignore_cleanup_errors=True
+    ) as scratch:
         driver = subprocess.Popen(
             sys.argv[1:],
             stdin=subprocess.DEVNULL,
-            env={**os.environ, "TMPDIR": scratch, "TEMP": scratch, "TMP": scratch},
+            env={**os.environ, **dict.fromkeys(_TEMPORARY_FOLDERS, scratch)},
             start_new_session=True,
         )
 

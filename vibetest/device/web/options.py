@@ -58,12 +58,12 @@ _PREFERENCES = {
 
 
 def capabilities(device: DeviceSettings, program: str | None) -> dict[str, Any]:
-    """The device's own win over ours, and its `args` add. `program` is None on a named server."""
+    """The device's own win, and its `args` and `prefs` add. `program` is None on a named server."""
     given = dict(device.capabilities)
     chrome = given.pop(_CHROME, {})
     arguments = chrome.get("args", []) if isinstance(chrome, dict) else None
-    if not isinstance(arguments, list):
-        raise _refused(device, f"{_CHROME} must be a mapping, and its args a list")
+    if not (isinstance(arguments, list) and isinstance(chrome.get("prefs", {}), dict)):
+        raise _refused(device, f"{_CHROME} and its prefs must be mappings, and its args a list")
     if "debuggerAddress" in chrome or any("user-data-dir" in str(one) for one in arguments):
         raise _refused(device, "each scenario wipes the browser's profile, so it can't be your own")
     local = program is not None
@@ -79,9 +79,9 @@ def capabilities(device: DeviceSettings, program: str | None) -> dict[str, Any]:
                 "deviceMetrics": PHONE,
                 "clientHints": {"platform": "Android", "mobile": True},
             },
-            "prefs": _PREFERENCES,
             **({"binary": program} if program else {}),
             **chrome,
+            "prefs": {**_PREFERENCES, **chrome.get("prefs", {})},
             "args": [*_ARGUMENTS, *(_local_arguments() if local else ()), *arguments],
         },
     }

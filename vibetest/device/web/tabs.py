@@ -86,7 +86,7 @@ class Tabs:
         self._close([one for one in self.wire.get("/window/handles") if one != self._home])
         self._apps.clear()
         self.traffic.catch_up()
-        self.traffic.forget_requests()
+        self.traffic.requests.forget()
 
     def follow(self) -> None:
         """Catch up with the browser, moving to a tab that opened or from one that closed."""

@@ -1,18 +1,16 @@
 """What the browser reports between calls: requests, dialogs, new tabs and the console."""
 
 import re
-import time
 from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
 
+from vibetest.device.web.requests import Requests
 from vibetest.device.wire import Wire
 from vibetest.model.devices import LogLine
 
-LONG_POLL_SECONDS = 10
-"""A request that is older than this is waiting for news, and holds nothing up."""
 _AWAITED = ("XHR", "Fetch", "Script", "Stylesheet")
 _CONSOLE_CALL = re.compile(r"(?:console-api|\S+) (?:\d+(?::\d+)?|-) (.*)", re.DOTALL)
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
@@ -28,7 +26,7 @@ class Dialog(Struct, frozen=True):
 class Traffic:
     def __init__(self, wire: Wire) -> None:
         self._wire = wire
-        self._requests: dict[str, float] = {}
+        self.requests = Requests()
         self.origins: set[str] = set()
         """Every site that may have stored something."""
         self.dialog = Dialog("confirm", "")
@@ -36,19 +34,10 @@ class Traffic:
         self.opened_tab = self.navigated = False
         """Set as these happen, and cleared by whoever deals with them."""
 
-    @property
-    def busy(self) -> bool:
-        oldest = time.monotonic() - LONG_POLL_SECONDS
-        self._requests = {name: at for name, at in self._requests.items() if at > oldest}
-        return bool(self._requests)
-
     def catch_up(self) -> None:
         for entry in self._wire.post("/se/log", {"type": "performance"}):
             event = msgspec.json.decode(entry["message"])["message"]
             self._note(event["method"], event.get("params", {}))
-
-    def forget_requests(self) -> None:
-        self._requests.clear()
 
     def console(self) -> list[LogLine]:
         entries = self._wire.post("/se/log", {"type": "browser"})
@@ -59,15 +48,17 @@ class Traffic:
             # A worker's script has no loader, and its end is reported to the worker alone.
             case "Network.requestWillBeSent" if details.get("loaderId"):
                 if details.get("type") in _AWAITED:
-                    self._requests[details["requestId"]] = time.monotonic()
+                    self.requests.began(
+                        details["requestId"], details["request"]["url"], details["timestamp"]
+                    )
                 elif details.get("type") == "Document":
                     self.visit(details["request"]["url"])
             case "Network.responseReceived" | "Network.loadingFailed" | "Network.loadingFinished":
-                self._requests.pop(details["requestId"], None)
+                self.requests.ended(details["requestId"], details["timestamp"])
             case "Page.frameNavigated" if "parentId" not in details["frame"]:
                 self.navigated = True
                 self.visit(details["frame"]["url"])
-                self.forget_requests()
+                self.requests.forget()
             case "Page.javascriptDialogOpening":
                 answer = details.get("defaultPrompt", "")
                 self.dialog = Dialog(details["type"], details["message"], answer)

@@ -31,7 +31,7 @@ function aimsOf(node) {
 // The elements above it. A control's parts and labels are its own, but a child can hide its text.
 function hitsOver({ node, el, point }) {
   if (document.elementFromPoint(...point) === el) return [];
-  const own = [el, ...(el.labels ?? []), el.control].filter(Boolean);
+  const own = [el, ...labelsOf(el), el.localName === "label" && el.control].filter(Boolean);
   const isOwn = (hit) => own.some((part) => within(hit, part));
   const stack = stackAt(point);
   const mine = stack.findIndex(isOwn);
@@ -72,9 +72,12 @@ function addVeils(aims, veils, which) {
 }
 
 // How much a coat hides of what is at an aim, at the least and at the most.
-function strengthOf({ el, which, style, opacity = 1 }, aim) {
+function strengthOf({ el, which, style, ghost, opacity = 1 }, aim) {
   const shared = lineageOf(el).find((up) => within(aim.el, up));
   for (const up of lineageOf(el, shared)) opacity *= getComputedStyle(up).opacity;
+  // A canvas or a pattern that lets touches through is confetti or a watermark, and mostly clear.
+  const sheer = ghost && (el.localName === "canvas" || style.backgroundImage.includes("url("));
+  if (sheer) return [alphaOf(style.backgroundColor) * opacity, opacity];
   if (!which && PICTURES.has(el.localName)) return [opacity, opacity];
   if (el instanceof SVGGeometryElement) return [fillOf(style) * opacity, fillOf(style) * opacity];
   return [densityOf(style) * opacity, paintOf(style) * opacity];
@@ -87,7 +90,7 @@ function paintOver(aim) {
     light *= 1 - least;
     return light < 1 - OPAQUE || (most > SCRIM && !coat.ghost && !within(coat.el, aim.el));
   });
-  return aim.hits.find((hit) => hit.matches(":modal") && !within(aim.el, hit)) ?? hider?.el;
+  return aim.hits.find((hit) => matches(hit, ":modal") && !within(aim.el, hit)) ?? hider?.el;
 }
 
 function markCovers(walk) {

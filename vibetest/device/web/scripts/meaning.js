@@ -70,7 +70,7 @@ function spins(el, style) {
   if (!style.animationIterationCount.includes("infinite")) return false;
   const words = `${style.animationName} ${el.getAttribute("class")}`;
   const turns = (frame) => frame.rotate || frame.transform?.includes("rotate");
-  const isBar = !el.textContent.trim() && el.offsetWidth >= 48 && !el.matches("img, canvas");
+  const isBar = !el.textContent.trim() && el.offsetWidth >= 48 && !matches(el, "img, canvas");
   const pulses = (frame) => isBar && !frame.transform && (frame.opacity || frame.backgroundColor);
   const running = el.getAnimations().filter((animation) => animation.playState === "running");
   const brisk = running.filter(({ effect }) => effect.getTiming().duration <= SLOWEST_SPIN_MS);
@@ -83,7 +83,7 @@ function spins(el, style) {
 function contentName(node, control, unseen) {
   if (node.nodeType === Node.TEXT_NODE) return unseen?.has(node) ? "" : node.data;
   if (node.nodeType !== Node.ELEMENT_NODE) return "";
-  if (node.matches("input, select, textarea, style, script")) return "";
+  if (matches(node, "input, select, textarea, style, script")) return "";
   const own = node.ariaLabel || node.getAttribute("alt");
   if (own) return ` ${own} `;
   const unsaid = (child) =>
@@ -104,7 +104,7 @@ function givenName(el) {
   return (
     from(el.ariaLabelledByElements) ||
     tidy(el.ariaLabel ?? "") ||
-    from(el.labels) ||
+    from(labelsOf(el)) ||
     tidy(el.getAttribute("alt") || drawing || el.getAttribute("title") || "")
   );
 }
@@ -166,7 +166,7 @@ function takesTaps(el, role, style) {
 function isGlass(el, style) {
   const styled = "select, [type=checkbox], [type=radio], [type=range], [type=file], [type=date]";
   return (
-    el.matches(`${styled}, [autocomplete=one-time-code], label input, label textarea`) &&
+    matches(el, `${styled}, [autocomplete=one-time-code], label input, label textarea`) &&
     style.pointerEvents !== "none" &&
     !(Number(style.zIndex) < 0) &&
     thickness(boxOf(el)) >= 8

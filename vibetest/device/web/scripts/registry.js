@@ -46,9 +46,13 @@ function lineageOf(el, outside) {
   return lineage;
 }
 
+// A form's fields take the place of its own properties of the same name.
+const matches = (el, selector) => Element.prototype.matches.call(el, selector);
+const labelsOf = (el) => (el.localName === "form" ? [] : [...(el.labels ?? [])]);
+
 const isFrame = (el) => el.localName === "iframe" || el.localName === "frame";
 const tidy = (text) => text.replace(/\s+/g, " ").trim();
-const isOffered = (option) => !option.hidden && !option.matches(":disabled");
+const isOffered = (option) => !option.hidden && !matches(option, ":disabled");
 
 function focusedElement() {
   let el = document.activeElement;

@@ -46,7 +46,7 @@ const hasWords = (node) => WORD.test(node.text ?? "") || node.children.some(hasW
 function kindOf(el) {
   if (el.localName === "input") return `input:${el.type}`;
   const hasMenu = el.localName === "select" && getComputedStyle(el).appearance !== "base-select";
-  return hasMenu && el.matches(":is(:open)") ? "select:open" : el.localName;
+  return hasMenu && matches(el, ":is(:open)") ? "select:open" : el.localName;
 }
 
 // A text in two weights or colours, as a label and its value often are, is a `#pair`.
@@ -69,8 +69,8 @@ function written(node, indexOf, origin) {
   const fields = {
     role: node.role,
     rect: node.rect.map((edge, side) => Math.round(edge - origin[side % 2])),
-    text: node.text?.toWellFormed(),
-    label: node.label?.toWellFormed(),
+    text: node.text,
+    label: node.label,
     hint: node.hint,
     id: node.id,
     kind: textKindOf(node) ?? kindOf(subject),
@@ -124,5 +124,6 @@ function snapshot() {
       scale: node.inner.scale,
       covers: [...(node.covers ?? [])].map((cover) => indexOf.get(cover)),
     }));
-  return { page: JSON.stringify(page), frames };
+  const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
+  return { page: JSON.stringify(page, wellFormed), frames };
 }

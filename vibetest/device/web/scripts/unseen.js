@@ -54,7 +54,7 @@ function mayBlendIn(piece) {
 function blendsInAt(piece, stack, veils) {
   const isPlain = (el, style) =>
     el instanceof HTMLElement &&
-    !(PICTURES.has(el.localName) || veils.has(el) || el.matches(":modal")) &&
+    !(PICTURES.has(el.localName) || veils.has(el) || matches(el, ":modal")) &&
     style.filter === "none" &&
     style.backdropFilter === "none" &&
     style.mixBlendMode === "normal" &&

@@ -13,7 +13,7 @@ function inSentence(el) {
   const parent = el.parentElement;
   if (!parent) return false;
   if ([el.previousSibling, el.nextSibling].some((node) => node && wordy(node))) return true;
-  return parent.matches("b, i, u, em, strong, small") && inSentence(parent);
+  return matches(parent, "b, i, u, em, strong, small") && inSentence(parent);
 }
 
 const SUMMARY = ":scope > summary:first-of-type";
@@ -89,7 +89,7 @@ class Walk {
       space.floating && /polite|assertive|toast|snackbar/i.test(`${el.ariaLive} ${el.classList}`);
     const role = roleOf(subject, style) ?? (announces ? "toast" : undefined);
     const clickable = takesTaps(subject, role, style);
-    if (subject.matches(":disabled:not(fieldset)")) space.enabled = false;
+    if (matches(subject, ":disabled:not(fieldset)")) space.enabled = false;
     const greyed = style.pointerEvents === "none" && style.opacity < 1;
     if (greyed && (role === "button" || role === "link")) space.enabled = false;
     const inline = style.display === "inline" && !isSealed(el);
@@ -122,6 +122,7 @@ class Walk {
     edge();
     node.frame = node.drawn && isFrame(el);
     if (node.frame) node.inner = innerBox(el, style, box);
+    if (el.localName === "select" && node.drawn) this.options(node, style, box, space);
     if (node.text === undefined && !isSealed(el)) {
       let inside = { ...space, node };
       const overflows = el !== this.overflowSource && overflowsOf(el, style);
@@ -133,6 +134,21 @@ class Walk {
       this.children(el, style, this.holding(style, inside));
     }
     edge();
+  }
+
+  // A select that is drawn as a list has boxes for its options. One with a menu has none.
+  options(node, style, box, space) {
+    const { el } = node;
+    if (!el.multiple && el.size < 2) return;
+    const { scrolls, reach, view } = insideOf(el, style, box, space, ["clip", "auto"]);
+    node.scrolls = scrolls;
+    for (const option of el.options) {
+      const rect = meet(boxOf(option), reach);
+      if (thickness(rect) < THINNEST) continue;
+      const inside = { node, view, enabled: space.enabled && isOffered(option) };
+      const state = { text: option.label, selected: option.selected, clickable: true };
+      Object.assign(this.add(option, "item", rect, inside), state);
+    }
   }
 
   // A positioned element is laid out in its containing block, past the clips and scrollers between.
