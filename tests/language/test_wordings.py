@@ -63,6 +63,10 @@ def readings(text):
         ("Enter city as New York", 'Type "New York" into city'),
         ("Total Should Be Visible", "I should see Total"),
         ("Tap the Pay button shown in the toolbar", "Tap Pay"),
+        ('Press on the key "Tab"', "Press the tab key"),
+        ('Enter "x1" as an invalid code', 'Type "x1" into code'),
+        ("Scroll to Pay and click to it", "Scroll to Pay and tap Pay"),
+        ('I see "tea" in the search bar', 'The search field should contain "tea"'),
         ("Pay should be in a disabled state", "Pay should be disabled"),
     ],
 )
@@ -118,6 +122,7 @@ def test_a_wording_means_what_its_plain_line_means(wording, plain):
         ("Long press removes deal", "Long press Removes deal"),
         ("Tap OK on Terms", "Tap Pay on Delivery"),
         ("I see Deals with Gold stars", "I see Deals with Gold Stars"),
+        ("Click to Continue", "Click to Offers"),
         ("I should find Milk", 'I should find "Milk"'),
     ],
 )

@@ -90,13 +90,12 @@ def toast(clause: Clause) -> Step:
 @rule
 def see_in(clause: Clause) -> Step:
     """`I see "3" in the Total label` reads that label's value."""
-    if not values.is_literal(clause.run("VALUE")) or is_place(clause.run("TARGET")):
-        raise Misfit
-    if clause.said("_IN") == "inside":
+    if not values.is_literal(clause.run("VALUE")) or clause.said("_IN") == "inside":
         raise Misfit
     absent, holder = negated(clause), clause.named(Use.SUBJECT)
     valued = holder.target.role is Role.FIELD or holder.noun == "label"
-    if not valued and (absent or holder.kind or clause.said("_IN") != "in"):
+    elsewhere = holder.kind or is_place(clause.run("TARGET")) or clause.said("_IN") != "in"
+    if not valued and (absent or elsewhere):
         raise Misfit
     return c.HasValue(holder.target, c.Comparison.CONTAINS, clause.expected(), negated=absent)
 

@@ -4,7 +4,7 @@ import re
 
 from vibetest.language.asides import check_aside
 from vibetest.language.clause import Clause, rule
-from vibetest.language.names import Use, is_prose
+from vibetest.language.names import Use, is_capitalised, is_prose
 from vibetest.language.places import check_place
 from vibetest.language.refusals import Ambiguous, Misfit
 from vibetest.language.rules.verbs import asks_for_absence
@@ -26,7 +26,7 @@ def tap(clause: Clause) -> list[s.Step]:
     verb = clause.said("_TAP")
     if verb.startswith(("press", "hit")):
         _check_not_a_key(clause, found[0].target)
-    if verb.endswith(" to") and not (found[0].noun or found[0].article or found[0].target.quoted):
+    if verb.endswith(" to") and not _follows_to(found[0], verb):
         raise Misfit
     unnamed = name in sorts_of_thing() and not (found[0].noun or found[0].target.quoted)
     if unnamed and clause.words[-1].text == "list":
@@ -35,6 +35,14 @@ def tap(clause: Clause) -> list[s.Step]:
     if verb.startswith(("select", "choose", "pick")) and found[0].name:
         _check_choice(clause, found[0])
     return [s.Tap(one.target) for one in found]
+
+
+def _follows_to(named: Named, verb: str) -> bool:
+    """`Click to Offers` names a control, where `Tap to Continue` and `Click to wake` do not."""
+    if named.noun or named.article or named.target.quoted or not named.name:
+        return True
+    first = named.name[0]
+    return verb.startswith("click") and is_capitalised(first) and first.key not in guards().verbs
 
 
 def _check_not_a_key(clause: Clause, target: Target) -> None:
