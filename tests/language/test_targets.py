@@ -93,6 +93,11 @@ def test_a_target_is_narrowed(phrase, expected):
     assert replace(target(phrase), longer=()) == expected
 
 
+def test_a_neighbour_may_end_in_a_noun():
+    found = target("Share next to Top story")
+    assert (found.name, found.anchor.longer) == ("Share", (Target("Top story"),))
+
+
 def test_a_named_row_is_a_neighbour_and_not_a_place():
     found = target("Delete in the Milk row")
     assert (found.name, found.relation) == ("Delete", Relation.IN)

@@ -223,7 +223,8 @@ def _near(phrase: Phrase, depth: int) -> tuple[Relation, Target]:
     if open_ended and bare and (meaning == "of" or is_prose(words[0]) or in_a_text):
         raise Misfit
     shares_role = anchor.noun and not (anchor.article or anchor.target.quoted)
-    if open_ended and shares_role and (phrase.article or anchor.kind not in LOOSE_ROLES):
+    own_noun = anchor.kind in LOOSE_ROLES or (anchor.kind is None and meaning not in ("in", "of"))
+    if open_ended and shares_role and (phrase.article or not own_noun):
         raise Misfit
     if words[-1].text in one_word("UNIT") and not words[-1].inset:
         raise Misfit
