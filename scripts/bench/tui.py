@@ -36,7 +36,9 @@ note_frames(" ")
 App().run()
 """
 _OURS = """
-import pathlib, vibetest.cli.tui
+import pathlib, vibetest.cli
+vibetest.cli.collect_less()
+import vibetest.cli.tui
 note_frames("case 100", "Amount")
 vibetest.cli.tui.open_tui(pathlib.Path(sys.argv[1]))
 """

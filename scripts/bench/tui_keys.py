@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 from textual import events
 
+from vibetest.cli import collect_less
 from vibetest.model.devices import LogLine
 from vibetest.model.events import DeviceLogged
 from vibetest.tui import tune_interpreter
@@ -71,5 +72,6 @@ async def main(name, root, *more):
 
 
 if __name__ == "__main__":
+    collect_less()
     tune_interpreter()
     print(json.dumps(asyncio.run(main(*sys.argv[1:]))))

@@ -1,8 +1,11 @@
 import shutil
+import threading
+
+from msgspec.structs import replace
 
 from tests.evidence.made import CHECKED, WRONG, record, run, seen
 from tests.trees import button, field
-from vibetest.evidence.accessibility import audit_of
+from vibetest.evidence.accessibility import audit_of, auditing_ahead
 from vibetest.model.devices import Build
 from vibetest.screen import audit
 
@@ -23,6 +26,24 @@ def new_names(store, batch):
 def test_a_clean_screen_has_nothing_to_report(store):
     batch = record(store, visit(store, button("Save", box=(0, 0, 200, 60))))
     assert str(audit_of(store, batch)) == "no findings on 1 screen"
+
+
+def test_a_screen_audited_during_its_run_is_not_audited_again(store, monkeypatch):
+    threads, real, audited = [], audit.audit, threading.Event()
+
+    def noting(*arguments):
+        threads.append(threading.current_thread())
+        audited.set()
+        return real(*arguments)
+
+    monkeypatch.setattr(audit, "audit", noting)
+    one = visit(store, small("Save"))
+    with auditing_ahead(store) as listen:
+        for event in (one.started, *one.events):
+            listen(replace(event, device="pixel8"))
+        assert audited.wait(10)
+    assert len(audit_of(store, record(store, one)).problems) == 1
+    assert len(threads) == 1 and threads != [threading.current_thread()]
 
 
 def test_one_component_on_several_screens_is_one_problem(store):

@@ -1,5 +1,7 @@
 """The command line. Each command is `command` in its own module, imported only when called."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -70,7 +72,14 @@ def vibetest() -> None:
     """
 
 
+def collect_less() -> None:
+    """By default, much of a short command goes on searching new modules and plans for garbage."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    collect_less()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,7 +1,5 @@
 """`vibetest check`: every fault in the files, with no device."""
 
-import atexit
-import gc
 from collections import Counter
 from pathlib import Path
 
@@ -27,9 +25,6 @@ def chosen_files(project: Project, paths: tuple[Path, ...]) -> list[Path]:
 @json_option
 def command(paths: tuple[Path, ...], as_json: bool) -> int:
     """Report every fault in the files, with no device. Being unsealed is only noted."""
-    # Checking makes many small values and hardly any cycles, so collecting them is time lost.
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
     project = Project.open(paths[0] if paths else Path(), strict=False)
     files = chosen_files(project, paths)
     faults = project.check(files, EVERY_CORE)

@@ -1,6 +1,8 @@
 """Accessibility findings from the screens that runs stored, grouped by what would fix them."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +15,8 @@ from vibetest.evidence.folder import UNREADABLE
 from vibetest.evidence.grouping import grouped
 from vibetest.evidence.store import Store
 from vibetest.evidence.verdicts import Run, Verdict
-from vibetest.model.events import ScreenSeen
+from vibetest.model.devices import DeviceInfo
+from vibetest.model.events import Event, Listener, RunStarted, ScreenSeen
 from vibetest.model.files import write_whole
 from vibetest.model.platforms import Platform
 from vibetest.model.text import counted
@@ -93,8 +96,11 @@ def audit_of(store: Store, batch: Batch) -> Audit:
 
 
 def _views(run: Run) -> list[View]:
-    info, seen = run.started.info, run.each(ScreenSeen)
-    return [View(one.tree, one.screenshot, info.platform, info.density, info.app) for one in seen]
+    return [_view(one, run.started.info) for one in run.each(ScreenSeen)]
+
+
+def _view(seen: ScreenSeen, info: DeviceInfo) -> View:
+    return View(seen.tree, seen.screenshot, info.platform, info.density, info.app)
 
 
 def _kind(view: View, finding: Finding) -> tuple[Platform, Rule, str]:
@@ -127,6 +133,24 @@ def _last_build(store: Store, batch: Batch) -> tuple[set[object], set[object]]:
         if not wanted:
             break
     return compared, {_kind(view, one) for view in views for one in findings_on(store, view) or ()}
+
+
+@contextmanager
+def auditing_ahead(store: Store) -> Iterator[Listener]:
+    """Audit a batch's screens while it waits for its devices, so that its end needn't."""
+    devices: dict[str, DeviceInfo] = {}
+    thread = ThreadPoolExecutor(1, "audit")
+
+    def listen(event: Event) -> None:
+        if isinstance(event, RunStarted):
+            devices[event.device] = event.info
+        elif isinstance(event, ScreenSeen) and event.device in devices:
+            thread.submit(findings_on, store, _view(event, devices[event.device]))
+
+    try:
+        yield listen
+    finally:
+        thread.shutdown(cancel_futures=True)
 
 
 def findings_on(store: Store, view: View) -> list[Finding] | None:

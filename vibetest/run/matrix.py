@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from vibetest.evidence import Batch, Store
+from vibetest.evidence.accessibility import auditing_ahead
 from vibetest.model.events import BatchEnded, BatchStarted, Event, Listener
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.plan import Plan
@@ -45,13 +46,14 @@ def run_jobs(
     _refuse_what_cannot_run(project, jobs, devices, options)
     store, secrets, numbers = Store(project.state), secrets_of(project.settings), itertools.count(1)
     began, emitting = controls.clock.now(), threading.Lock()
-    with store.record() as recorder:
+    with store.record() as recorder, auditing_ahead(store) as audit:
 
         def emit(event: Event) -> None:
             with emitting:
                 recorder.emit(event)
                 if recorder.error:
                     controls.cancel.set()
+                audit(event)
                 listener(event)
 
         def work(name: str) -> Lane:

@@ -4,7 +4,6 @@ The first frame is the workspace with its list of files. What draws it imports l
 Textual; the project, the editor and the other views are brought in afterwards, by `furnish`.
 """
 
-import gc
 import sys
 from pathlib import Path
 
@@ -12,8 +11,6 @@ from pathlib import Path
 def tune_interpreter() -> None:
     # Files are read and parsed on other threads, which would hold each key up by 5 ms a turn.
     sys.setswitchinterval(0.0005)
-    # At the default of 700, a quarter of the start goes on searching new modules for garbage.
-    gc.set_threshold(20_000)
 
 
 def open_tui(path: Path) -> None:
