@@ -7,9 +7,9 @@ from vibetest.device.protocol import Device
 from vibetest.model.events import ScreenSeen
 from vibetest.model.failures import Failed
 from vibetest.model.platforms import Platform
-from vibetest.run.errands import Errands
 from vibetest.run.reporter import Reporter
 from vibetest.run.snapshot import Snapshot
+from vibetest.run.watcher import Watcher
 
 _REMEMBERED_SCREENS = 2000
 
@@ -20,9 +20,10 @@ class Album:
     That tree then also tells whether the picture shows what the one before it did.
     """
 
-    def __init__(self, device: Device, errands: Errands, reporter: Reporter, setting: str) -> None:
+    def __init__(self, device: Device, watcher: Watcher, reporter: Reporter, setting: str) -> None:
         self._device = device
-        self._errands = errands
+        self._watcher = watcher
+        self._errands = watcher.errands
         self._reporter = reporter
         cheap = setting == "screens" and device.info.platform is Platform.WEB
         self._setting = "always" if cheap else setting
@@ -73,6 +74,7 @@ class Album:
             self.discard()
             if not self._shows_a_secret(snapshot):
                 self._shoot()
+                self._drop_if_a_secret_came_up()
             self._file(snapshot)
 
     def has_tried(self, snapshot: Snapshot) -> bool:
@@ -94,6 +96,14 @@ class Album:
             self.last_png = b""
             self._reporter.note("No screenshot: a secret is on the screen.")
         return shows
+
+    def _drop_if_a_secret_came_up(self) -> None:
+        """The picture is later than its tree, so only a later tree can clear it."""
+        if self.last_png and self._reporter.secrets.values:
+            try:
+                self._shows_a_secret(self._watcher.peek())
+            except Failed:
+                self.last_png = b""
 
     def _shoot(self) -> None:
         """An app may forbid it, which fails no step."""

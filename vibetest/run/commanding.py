@@ -4,12 +4,13 @@ from vibetest.model import steps
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.targets import Role
-from vibetest.run.context import Context, Done, invalid
+from vibetest.run.context import CUT_OFF, Context, Done, invalid
 from vibetest.run.reach import at_rest
 from vibetest.run.waiting import pass_time
 
 _RETURNS_TO_THE_APP = (steps.Launch, steps.Restart, steps.Foreground, steps.OpenLink)
 _CHANGES_THE_SCREEN = (steps.Back, steps.PressKey, steps.OpenLink, steps.AnswerDialog)
+_NOT_FOR_WANT_OF_ONE = (*CUT_OFF, FailureType.FORBIDDEN_TEXT)
 
 
 def command(run: Context, step: steps.Command) -> Done:
@@ -51,8 +52,8 @@ def answer_dialog(run: Context, step: steps.AnswerDialog) -> Done:
             break
     try:
         return command(run, step)
-    except Failed:
-        if view.screen.system_dialog is not None:
+    except Failed as error:
+        if view.screen.system_dialog is not None or error.failure.type in _NOT_FOR_WANT_OF_ONE:
             raise
         message = "No system dialog came up. To answer one of the app's own, tap its button."
         raise Failed.of(FailureType.ELEMENT_NOT_FOUND, message) from None

@@ -25,6 +25,9 @@ from vibetest.run.snapshot import Snapshot
 from vibetest.run.watcher import Watcher
 
 LONGEST_WAIT = 3600
+LOST = (FailureType.DEVICE_UNREACHABLE, FailureType.PROVIDER_ERROR)
+CUT_OFF = (*LOST, FailureType.INTERRUPTED)
+"""After these, the device is asked nothing more."""
 
 
 class Done(Struct, frozen=True):
@@ -49,7 +52,7 @@ class Context:
         self.controls = controls
         self.reporter = reporter
         self.watcher = Watcher(device, settings, controls)
-        self.album = Album(device, self.watcher.errands, reporter, settings.screenshots)
+        self.album = Album(device, self.watcher, reporter, settings.screenshots)
         self.log = DeviceLog(device, self.watcher.errands, reporter, controls.clock)
         self.readback = ReadBack(self.watcher, reporter, settings.timeout)
         self.watcher.observers += [self.album.confirm, self._note_toast]

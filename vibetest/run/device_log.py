@@ -1,6 +1,7 @@
 """The device's log since the scenario began."""
 
 from collections import deque
+from collections.abc import Iterable
 from math import inf
 
 from msgspec import structs
@@ -34,6 +35,10 @@ class DeviceLog:
         self.readable = True
         self.crash = ""
         """The first line that reports a crash of the app."""
+        self.late_crash = ""
+        """One from before this launch, which came too late for its own scenario."""
+        self.vouched = False
+        """A scenario has ended with no crash since the launch, so the next must tell of one."""
 
     @property
     def complete(self) -> bool:
@@ -41,12 +46,15 @@ class DeviceLog:
         return self.readable and not self._missed and len(self._own) < _KEPT_LINES
 
     def start_afresh(self) -> None:
-        """Drop all that was logged so far, so that no old line counts."""
+        """Drop all that was logged so far, so that no old line counts, but for a crash untold."""
+        lines: list[LogLine] | None = []
         if not self.readable or self._age() > _JUST_READ:
-            self.readable = self._fetch() is not None
+            lines = self._fetch()
+            self.readable = lines is not None
+        self.late_crash = (self.crash or _crash_in(lines or ())) if self.vouched else ""
         self._earlier, self._processes = self._processes, set()
         self._own.clear()
-        self.crash, self._missed = "", False
+        self.crash, self._missed, self.vouched = "", False, False
 
     def read(self) -> list[LogLine]:
         lines = self._fetch() if self.readable else None
@@ -100,7 +108,12 @@ class DeviceLog:
         ended = self._earlier if self._processes - self._earlier else ()
         lines = [structs.replace(it, own=False) if it.process in ended else it for it in lines]
         self._own.extend(line.text for line in lines if line.own)
-        self.crash = self.crash or next((line.text for line in lines if line.crash), "")
+        self.crash = self.crash or _crash_in(it for it in lines if it.process not in ended)
+        self.late_crash = self.late_crash or _crash_in(it for it in lines if it.process in ended)
         if lines:
             self._reporter.emit(DeviceLogged(tuple(lines)))
         return lines
+
+
+def _crash_in(lines: Iterable[LogLine]) -> str:
+    return next((line.text for line in lines if line.crash), "")

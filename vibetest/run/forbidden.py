@@ -28,7 +28,7 @@ class Lookout:
         watcher, settings = self._run.watcher, self._run.settings
         give_up = watcher.now() + settings.timeout
         for view in watcher.looks() if self.checks else ():
-            loading = view.began_loading(watcher.before)
+            loading = view.awaits_answer(watcher.before)
             if view.began >= give_up or (
                 view.began >= watcher.changed_at + settings.quiet and not loading
             ):

@@ -11,9 +11,9 @@ from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.faults import InvalidInput
 from vibetest.model.settings import DeviceSettings
 from vibetest.project import Project
+from vibetest.run.context import LOST
 from vibetest.run.controls import Controls
 from vibetest.run.options import Job, Options
-from vibetest.run.performer import LOST
 from vibetest.run.reporter import Reporter
 from vibetest.run.session import Session, connected
 

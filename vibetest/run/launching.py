@@ -20,7 +20,8 @@ class Launcher:
         self._run = run
         self.app_file: Path | None = None
         self.should_be_running = False
-        self._due = False
+        self.due = False
+        """This scenario has yet to launch the app."""
         self._wiped = False
         self._unused = False
         """Preflight has just launched the app, so the first scenario needn't."""
@@ -33,27 +34,27 @@ class Launcher:
         run.acted(None, expects_effect=False)
         run.app, run.drifted = run.device.info.app, False
         run.typed.clear()
-        self._due = self._wiped = False
+        self.due = self._wiped = False
         self._unused = self.should_be_running = True
 
     def begin_scenario(self) -> None:
-        self._due, self._run.has_acted = True, False
+        self.due, self._run.has_acted = True, False
         self._run.device.restore()
 
     def before(self, step: steps.Step) -> Done | None:
         """Launch if that is due. A result means that this has dealt with the step."""
         done = None
-        if self._due and isinstance(step, _BEFORE_THE_APP):
+        if self.due and isinstance(step, _BEFORE_THE_APP):
             self._wipe()
             self._run.act(step, None, expects_effect=False)
             done = Done()
-        elif self._due and not isinstance(step, _WITHOUT_THE_APP):
+        elif self.due and not isinstance(step, _WITHOUT_THE_APP):
             opens = isinstance(step, steps.Launch)
             if isinstance(step, steps.Launch) and step.arguments:
                 self.launch(step)
             elif not self._unused:
                 self.launch()
-            self._due, done = False, Done() if opens else None
+            self.due, done = False, Done() if opens else None
         self._unused = False
         if isinstance(step, _STARTS_THE_APP + _MAY_END_THE_APP):
             self.should_be_running = isinstance(step, _STARTS_THE_APP)

@@ -14,16 +14,12 @@ from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.plan import PlannedStep
 from vibetest.model.support import unsupported
 from vibetest.run import actions, checking, waiting
-from vibetest.run.context import Context, Done, invalid
+from vibetest.run.context import CUT_OFF, Context, Done, invalid
 from vibetest.run.forbidden import Lookout
 from vibetest.run.launching import Launcher
 from vibetest.run.readback import NotAccepted, Numbered
 from vibetest.run.settling import Pending
 from vibetest.run.variables import names_needed
-
-LOST = (FailureType.DEVICE_UNREACHABLE, FailureType.PROVIDER_ERROR)
-CUT_OFF = (*LOST, FailureType.INTERRUPTED)
-"""After these, the device is asked nothing more."""
 
 
 class Performer:

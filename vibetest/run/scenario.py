@@ -3,15 +3,15 @@
 import time
 from contextlib import suppress
 
-from vibetest.model.checks import Never
+from vibetest.model.checks import Check, Never
 from vibetest.model.devices import Build
 from vibetest.model.events import Sampled
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.placeholders import fill
 from vibetest.model.plan import Phase, Plan
 from vibetest.model.steps import AskPerson, CallHook
-from vibetest.run.context import Context, Done
-from vibetest.run.performer import CUT_OFF, Performer
+from vibetest.run.context import CUT_OFF, Context, Done
+from vibetest.run.performer import Performer
 from vibetest.run.preflight import verify_marker
 from vibetest.run.readback import Numbered
 from vibetest.run.variables import names_needed
@@ -34,7 +34,7 @@ def play(run: Context, performer: Performer, plan: Plan, build: Build) -> tuple[
         performer.launcher.begin_scenario()
         filming = run.settings.video and not _types_secrets(run, plan) and run.device.start_video()
         _watch_and_perform(run, performer, plan, main, nevers, last=not cleanup)
-        if not _cut_off(failures):
+        if not _cut_off(failures) and not performer.launcher.due:
             _vouch(run, failures, build)
     except Failed as error:
         failures.append(error.failure)
@@ -67,6 +67,9 @@ def _watch_and_perform(
             if nevers and not main:
                 performer.launcher.before(nevers[0][1].step)
             view = lookout.last_look()
+            if main and not isinstance(main[-1][1].step, Check):
+                # No check has watched the last action, so it has yet to have its time to crash.
+                run.controls.sleep(run.watcher.acted_at + run.settings.quiet - run.watcher.now())
         except Failed as error:
             performer.fail([*nevers, *main][-1], error)
     for each in nevers:
@@ -92,8 +95,12 @@ def _forbidden_text(run: Context, numbered: Numbered) -> str:
 def _vouch(run: Context, failures: list[Failure], build: Build) -> None:
     """What no step would notice: a crash after the last one, or a build that changed under us."""
     run.log.catch_up(run.watcher.acted_at)
+    run.log.vouched = not run.log.crash
     if run.log.crash and all(one.type is not FailureType.APP_CRASHED for one in failures):
         failures.append(Failure(FailureType.APP_CRASHED, f"The app crashed. {run.log.crash}"))
+    if run.log.late_crash:
+        message = "The app crashed before this scenario began, just after the one before it ended."
+        failures.append(Failure(FailureType.APP_CRASHED, f"{message} {run.log.late_crash}"))
     if build.marker and not failures:
         verify_marker(run, build.marker)
 

@@ -88,12 +88,17 @@ class Session:
         return view.screen if source == view.source else read_screen(source, self.info.app)
 
     def screenshot(self) -> bytes:
+        self._refuse_secrets()
+        png = self.device.screenshot()
+        self._refuse_secrets()
+        return png
+
+    def _refuse_secrets(self) -> None:
         secrets = self._run.reporter.secrets
         if secrets.values and secrets.shown_on(self._run.watcher.look().screen):
             raise Failed.of(
                 FailureType.UNREADABLE_SCREEN, "No screenshot: a secret is on the screen."
             )
-        return self.device.screenshot()
 
     def log(self) -> list[LogLine]:
         """The device's lines since the log was last read. Steps read it too: listen for all."""

@@ -11,11 +11,12 @@ from vibetest.model.checks import (
     InOrder,
     Logged,
     See,
+    State,
     Toast,
 )
 from vibetest.model.failures import Failure, FailureType
 from vibetest.model.targets import Target
-from vibetest.model.values import parse_number
+from vibetest.model.values import parse_number, plain
 from vibetest.run.context import Context, Done
 from vibetest.run.probes import probe
 from vibetest.run.search import Search
@@ -90,16 +91,20 @@ class Pending:
     def _is_provisional(self, view: Snapshot) -> bool:
         """Whether what shows may be a stand-in for an answer that is still on its way.
 
-        Words that a tap brings up are not held back, since they may be the sign of work itself.
+        Other words that a tap brings up are not held back, since they may be the sign of work
+        itself. So may a figure with a time of its own, such as a percentage, but not money.
         """
-        if self.is_wait or self.check.seconds:
+        if self.is_wait or not view.awaits_answer(self._watcher.before):
             return False
-        if view.screen.busy and not view.spinners and not self._run.touched_last:
-            return True
-        is_figure = isinstance(self.check, HasValue) and bool(
-            parse_number(self.check.expected.text, self._run.settings.locale)
-        )
-        return (is_figure or self._is_echo) and view.began_loading(self._watcher.before)
+        texts = _expected_texts(self.check)
+        figures = [one for text in texts if (one := parse_number(text, self._run.settings.locale))]
+        if self.check.seconds:
+            return any(one.units - {"%"} for one in figures)
+        just_opened = not view.spinners and not self._run.touched_last
+        typed = {plain(text).casefold() for text in self._run.typed if text}
+        was_typed = any(plain(text).casefold() in typed for text in texts)
+        is_switch = isinstance(self.check, HasState) and self.check.state is State.ON
+        return just_opened or bool(figures) or was_typed or is_switch or self._is_echo
 
     def is_stuck_loading(self, view: Snapshot) -> bool:
         """A page that polls is busy by turns, so it has `quiet` more in which to be seen idle."""
@@ -181,3 +186,14 @@ class Pending:
         if isinstance(self.check, Toast):
             return probe(self._run, self.check, [before]).holds
         return not self._watcher.before_is_exact or probe(self._run, self.check, [before]).holds
+
+
+def _expected_texts(check: Check) -> list[str]:
+    match check:
+        case HasValue():
+            return [check.expected.text]
+        case See():
+            return [check.target.name]
+        case InOrder():
+            return [target.name for target in check.targets]
+    return []

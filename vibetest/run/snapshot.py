@@ -88,6 +88,10 @@ class Snapshot:
             return bool(self.spinners)
         return bool(self.spinners - earlier.spinners) or self.screen.busy > earlier.screen.busy
 
+    def awaits_answer(self, earlier: "Snapshot | None") -> bool:
+        """A spinner may have been there all along, but a request of any age may yet be answered."""
+        return self.screen.busy or self.began_loading(earlier)
+
     def without(self, unwanted: Callable[[Element], bool]) -> Screen:
         """The screen with the words of those elements rubbed out. A field keeps its name."""
         elements = (

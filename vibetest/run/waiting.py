@@ -17,7 +17,9 @@ _KEEP_ALIVE = 20.0
 
 
 def pause(run: Context, step: steps.Pause) -> Done:
+    """It ends on a tree, so that the next step can't go by one from before the time was up."""
     pass_time(run, run.seconds(step.seconds, 0))
+    run.watcher.look()
     return Done()
 
 

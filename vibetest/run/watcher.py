@@ -61,7 +61,7 @@ class Watcher:
         with self.errands.around():
             if self.latest:
                 self._controls.sleep(self.latest.began + gap - self.now())
-            snapshot = self._read()
+            snapshot = self.peek()
         snapshot.overtaken = self.now() - snapshot.ended > _OVERTAKEN
         self._take_in(snapshot)
         return self.look() if snapshot.overtaken else snapshot
@@ -115,7 +115,8 @@ class Watcher:
         """The screen is being touched, so no tree so far may give coordinates again."""
         self.latest = self.previous = None
 
-    def _read(self) -> Snapshot:
+    def peek(self) -> Snapshot:
+        """A tree that no step goes by, and no observer is shown."""
         give_up = self.now() + self._settings.timeout
         while True:
             self._controls.stop_if_cancelled()
