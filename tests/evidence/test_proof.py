@@ -140,6 +140,14 @@ def test_being_scrolled_away_before_the_action_is_not_being_false(store):
     assert [one.defect for one in proof.survivors] == [Defect.NO_EFFECT]
 
 
+@pytest.mark.parametrize(("listed", "survivors"), [([], []), (["Dora"], [Defect.NO_EFFECT])])
+def test_what_was_only_in_its_field_was_not_true_before_the_tap(store, listed, survivors):
+    plan = plan_of("Type Dora into Name", "Tap Add", 'I should see "Dora"')
+    before = android(field("Dora", hint="Name"), button("Add"), *map(text, listed))
+    record(store, plan, before, [android(field(hint="Name"), button("Add"), text("Dora"))])
+    assert [one.defect for one in prove(store, [plan]).survivors] == survivors
+
+
 def test_a_count_over_a_sweep_is_proved(store):
     rows = [item(text(f"No. {n}"), text("Paid" if n > 9 else "Due")) for n in range(24)]
     after = [android(scroller(*rows, offset=offset)) for offset in (0, 400)]

@@ -53,6 +53,23 @@ def test_an_answer_that_shows_before_it_is_saved_must_outlast_the_saving(bench, 
     assert set(failures) <= {"ELEMENT_NOT_FOUND", "VALUE_MISMATCH"}
 
 
+@pytest.mark.parametrize("works", [True, False])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        '"Dora" should appear 1 time',
+        'I should see "Dora" at least 1 time',
+        'I should see "Cy" and "Dora" in that order',
+        'Hide the keyboard\nI should see "Dora"',
+    ],
+)
+def test_words_left_in_their_field_do_not_show_that_a_tap_worked(bench, lines, works):
+    app = App(text("Cy"), field(hint="Name", id="name"), button("Add"), text("Ann"))
+    app.tapped = lambda name: app.later(0, nodes=(*app.nodes, text("Dora" if works else "Bo")))
+    assert (bench.play(app, f"Type Dora into Name\nTap Add\n{lines}") == []) == works
+    assert all("still in its field" in one.message for one in bench.verdict.failures)
+
+
 @pytest.mark.parametrize("line", ['I should see "Saving"', "Total should be 40% within 5 seconds"])
 def test_a_sign_of_work_is_not_waited_out(bench, line):
     working = {"total": "40%", "words": ["Saving"], "spinning": True}

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from vibetest.device.protocol import Action, Device
+from vibetest.device.protocol import Action, Device, Slide, Touch
 from vibetest.model.events import Sampled
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Rect, Screen
 from vibetest.model.settings import Settings
-from vibetest.model.steps import Command
+from vibetest.model.steps import Command, HideKeyboard, PressKey
 from vibetest.model.targets import Role
 from vibetest.run.album import Album
 from vibetest.run.controls import Controls
@@ -73,6 +73,8 @@ class Context:
         self.last_action: Action | None = None
         self.typed: set[str] = set()
         """What this scenario has typed into fields."""
+        self.tapped_on: Screen | None = None
+        """The screen at the last tap or key, until a step does more than scroll or wait."""
         self.drifted = False
         """A search has scrolled the view away from where the steps left it."""
         self.has_acted = False
@@ -84,6 +86,10 @@ class Context:
         self._touch(action)
         self.acted(before, expects_effect=expects_effect)
         self.last_action = action
+        if before and isinstance(action, Touch | PressKey):
+            self.tapped_on = before.screen
+        elif not isinstance(action, Slide | HideKeyboard):
+            self.tapped_on = None
 
     @property
     def touched_last(self) -> bool:

@@ -33,7 +33,7 @@ class Launcher:
         run.device.do(step or steps.Restart())
         run.acted(None, expects_effect=False)
         run.app, run.drifted = run.device.info.app, False
-        run.typed.clear()
+        run.typed, run.tapped_on = set(), None
         self.due = self._wiped = False
         self._unused = self.should_be_running = True
 

@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from vibetest.device.protocol import Touch
 from vibetest.model.checks import Check, InFront, Logged, See, Toast
 from vibetest.model.devices import AppState
 from vibetest.model.failures import Failure, FailureType
-from vibetest.model.steps import PressKey
-from vibetest.model.targets import Role
 from vibetest.run.context import Context
 from vibetest.run.snapshot import Snapshot
-from vibetest.screen import Judgement, has_words, judge, unless_behind_dialog
+from vibetest.screen import Judgement, judge, unless_behind_dialog, without_leftovers
 
 
 def probe(run: Context, check: Check, views: Sequence[Snapshot]) -> Judgement:
@@ -26,29 +23,26 @@ def probe(run: Context, check: Check, views: Sequence[Snapshot]) -> Judgement:
         judgement = judge(check, [view.screen for view in views], run.settings.locale)
     elsewhere = None if isinstance(check, Toast) else run.elsewhere(views[-1])
     if elsewhere is None:
+        if judgement.holds and (refuted := _only_typed(run, check, views)):
+            return refuted
         if isinstance(check, See) and judgement.holds and not check.negated:
-            return _beyond_own_typing(run, check, views[-1]) or judgement
+            return judgement
         screen, locale = views[-1].screen, run.settings.locale
         return unless_behind_dialog(judgement, check, screen, run.earlier, locale)
     failure = structs.replace(elsewhere, expected=judgement.expected)
     return Judgement(False, judgement.expected, f"{failure.observed} in front", failure=failure)
 
 
-def _beyond_own_typing(run: Context, check: See, view: Snapshot) -> Judgement | None:
-    """Words that a step typed, and that a tap left in their field, don't show that it worked."""
-    name, before = check.target.name, run.watcher.before
-    if not isinstance(run.last_action, Touch | PressKey) or before is None or not name:
+def _only_typed(run: Context, check: Check, views: Sequence[Snapshot]) -> Judgement | None:
+    """The failure of a check that holds only by what is still in the field it was typed into."""
+    if run.tapped_on is None:
         return None
-    if not any(has_words(text, name) for text in run.typed):
+    screens = without_leftovers(check, [view.screen for view in views], run.tapped_on, run.typed)
+    if not screens or (judgement := judge(check, screens, run.settings.locale)).failure is None:
         return None
-    left = {one.text for one in before.shown if one.role is Role.FIELD and not one.masked}
-    screen = view.without(lambda one: one.role is Role.FIELD and one.text in left)
-    judgement = judge(check, [screen], run.settings.locale)
-    if judgement.failure is None:
-        return judgement
     message = (
-        f"{check.target} is only in the field that it was typed into. "
-        f'To check that it stayed there, name the field: Note should be "{name}".'
+        "What was typed is still in its field, where it doesn't count after a tap. "
+        'To check that it stayed there, name the field: Note should be "…".'
     )
     failure = structs.replace(judgement.failure, message=message, suggestions=())
     return structs.replace(judgement, failure=failure)

@@ -21,7 +21,7 @@ from vibetest.run.context import Context, Done
 from vibetest.run.probes import probe
 from vibetest.run.search import Search
 from vibetest.run.snapshot import Snapshot
-from vibetest.screen import Judgement
+from vibetest.screen import Judgement, sought
 
 
 class Pending:
@@ -96,14 +96,15 @@ class Pending:
         """
         if self.is_wait or not view.awaits_answer(self._watcher.before):
             return False
-        texts = _expected_texts(self.check)
+        check = self.check
+        texts = [check.expected.text] if isinstance(check, HasValue) else sought(check)
         figures = [one for text in texts if (one := parse_number(text, self._run.settings.locale))]
-        if self.check.seconds:
+        if check.seconds:
             return any(one.units - {"%"} for one in figures)
         just_opened = not view.spinners and not self._run.touched_last
         typed = {plain(text).casefold() for text in self._run.typed if text}
         was_typed = any(plain(text).casefold() in typed for text in texts)
-        is_switch = isinstance(self.check, HasState) and self.check.state is State.ON
+        is_switch = isinstance(check, HasState) and check.state is State.ON
         return just_opened or bool(figures) or was_typed or is_switch or self._is_echo
 
     def is_stuck_loading(self, view: Snapshot) -> bool:
@@ -186,14 +187,3 @@ class Pending:
         if isinstance(self.check, Toast):
             return probe(self._run, self.check, [before]).holds
         return not self._watcher.before_is_exact or probe(self._run, self.check, [before]).holds
-
-
-def _expected_texts(check: Check) -> list[str]:
-    match check:
-        case HasValue():
-            return [check.expected.text]
-        case See():
-            return [check.target.name]
-        case InOrder():
-            return [target.name for target in check.targets]
-    return []

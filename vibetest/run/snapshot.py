@@ -92,20 +92,19 @@ class Snapshot:
         """A spinner may have been there all along, but a request of any age may yet be answered."""
         return self.screen.busy or self.began_loading(earlier)
 
-    def without(self, unwanted: Callable[[Element], bool]) -> Screen:
-        """The screen with the words of those elements rubbed out. A field keeps its name."""
+    def new_since(self, earlier: "Snapshot") -> Screen:
+        """The screen without the texts that `earlier` had, even if they have been pushed down.
+
+        A field keeps its name.
+        """
+        old = set(map(_identity, earlier.shown))
         elements = (
             structs.replace(one, text="", label=one.label if one.role is Role.FIELD else "")
-            if unwanted(one)
+            if _identity(one) in old
             else one
             for one in self.screen.elements
         )
         return structs.replace(self.screen, elements=tuple(elements))
-
-    def new_since(self, earlier: "Snapshot") -> Screen:
-        """The screen without the texts that `earlier` had, even if they have been pushed down."""
-        old = set(map(_identity, earlier.shown))
-        return self.without(lambda one: _identity(one) in old)
 
     def stands_as(self, earlier: "Snapshot") -> bool:
         """Whether it shows the same things in the same places."""

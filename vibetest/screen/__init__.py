@@ -4,6 +4,7 @@ from vibetest.screen.choices import Choice
 from vibetest.screen.dialogs import unless_behind_dialog
 from vibetest.screen.fields import code_boxes, reads_back, same_element
 from vibetest.screen.judging import judge
+from vibetest.screen.leftovers import sought, without_leftovers
 from vibetest.screen.locating import locate
 from vibetest.screen.naming import outline
 from vibetest.screen.read import read_screen
@@ -32,7 +33,9 @@ __all__ = [
     "redact",
     "same_element",
     "scrollers",
+    "sought",
     "spinners",
     "unless_behind_dialog",
     "value_of",
+    "without_leftovers",
 ]

@@ -18,7 +18,7 @@ from vibetest.model import steps
 from vibetest.model.checks import Check, InFront, Logged, Never
 from vibetest.model.plan import Plan
 from vibetest.model.screen import Screen
-from vibetest.screen import Why, judge
+from vibetest.screen import Why, judge, without_leftovers
 
 _ORDEALS = (
     steps.Launch,
@@ -31,6 +31,8 @@ _ORDEALS = (
     steps.Network,
 )
 """What an app is put through to see that it keeps what it had."""
+_ENTERS = (steps.Type, steps.Paste)
+_SUBMITS = (steps.Tap, steps.DoubleTap, steps.LongPress, steps.TapAt, steps.PressKey)
 _STILL = re.compile(r"\b(?:still|remains?|stays?)\b", re.IGNORECASE)
 _QUOTED = re.compile(r'["“][^"”]*["”]')
 
@@ -119,6 +121,10 @@ def _no_effect(one: Pass, read: Read) -> Iterator[Plant]:
         refusal = judge(one.check, screens, one.plan.locale).refusal
         if refusal and refusal.why is Why.OFF_SCREEN:
             screens = [unrolled(screen) for screen in screens]
+        if isinstance(one.action.step, _SUBMITS):
+            entered = (planned.bound() for planned in one.plan.steps)
+            typed = [step.text or "" for step in entered if isinstance(step, _ENTERS)]
+            screens = without_leftovers(one.check, screens, screens[-1], typed) or screens
         yield Plant(Defect.NO_EFFECT, screens, f'it was true before "{one.action.text()}"')
 
 
