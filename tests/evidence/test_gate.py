@@ -239,9 +239,10 @@ def test_nothing_to_test_is_no_pass():
 
 
 def test_what_was_dropped_holds_the_gate():
-    decision = gate(verdict(), facts=Facts(dropped=("A row was dropped.",)))
+    decision = gate(verdict(), facts=Facts(dropped=("a row is gone",)))
+    way_out = "If that is meant, a person must run `vibetest seal --dropped REF`."
     assert (holds(decision), decision.verdict) == (
-        [("invalid", "A row was dropped.")],
+        [("invalid", f"a row is gone. {way_out}")],
         "blind to intent",
     )
     assert decision.as_json()["dropped"] == ["A row was dropped."]

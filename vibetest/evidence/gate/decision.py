@@ -120,7 +120,8 @@ def _intent_holds(demand: Demand, facts: Facts) -> Iterator[Hold]:
     for file in dict.fromkeys(plan.file for plan in demand.plans if plan.seal is None):
         yield Hold(Outcome.INVALID, f"{file} is not sealed. A person must run `vibetest seal`.")
     for sentence in facts.dropped:
-        yield Hold(Outcome.INVALID, sentence)
+        way_out = "If that is meant, a person must run `vibetest seal --dropped REF`."
+        yield Hold(Outcome.INVALID, f"{sentence}. {way_out}")
 
 
 def _run_holds(cells: Sequence[Cell]) -> Iterator[Hold]:
