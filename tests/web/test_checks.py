@@ -79,6 +79,26 @@ CHECKS = [
         "<table><tr><th><a href=# onclick='say(⟦1|2⟧)'>Due date</a><tr><td>May</table>",
         "Click the Due date column header; Said should be 1",
     ),
+    case(
+        "a field by its column's title",
+        "<table><tr><th>Item<th>Qty<tr><td>Milk<td>was 2<br><input size=3 value=⟦1|3⟧>"
+        "<tr><td>Eggs<td><input size=3 value=⟦3|1⟧></table>",
+        "The second Qty field should be 3",
+    ),
+    case(
+        "a column's title over several fields",
+        "<table><tr><th>Item<th>Qty<tr><td>Milk<td><input size=3>"
+        "<tr><td>Eggs<td>⟦|<input size=3>⟧</table>",
+        'I should see "Said"; Type 3 into Qty',
+        "AMBIGUOUS_TARGET",
+    ),
+    case(
+        "a grid of boxes, with an icon and a side bar",
+        "<style>div{display:flex}b{width:90px}</style><div><nav style='width:70px'>Home</nav><main>"
+        "<div><b>Item <button aria-label=Sort style='height:16px'></button></b><b>Qty</b><b>Price"
+        "</b></div><div><b>Eggs</b><b>⟦3|4⟧</b><b>⟦4|3⟧</b></div></main></div>",
+        "Price in the Eggs row should be 4",
+    ),
     case("words after a label", "<p>Plan ⟦<b>|⟧Gold", 'Plan should be "Gold"', MISSING),
     case(
         "a lazy list further down",

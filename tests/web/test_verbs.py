@@ -162,6 +162,12 @@ INPUT = [
         "Tap Size; Tap Large; Said should be 3",
     ),
     case(
+        "pick a second option in a list box",
+        "<label>Size <select multiple onchange='say(selectedOptions.length⟦| - 1⟧)'>"
+        "<option selected>S<option>M</select>",
+        "Pick M from Size; Tap Said; Said should be 2",
+    ),
+    case(
         "tap an option far down a list box",
         "<select size=2 onchange='say(value)'><option>S<option>M<option value=⟦3|2⟧>Large</select>",
         "Tap Large; Said should be 3",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from vibetest.model.platforms import Platform
 from vibetest.model.screen import Element, Rect
@@ -27,6 +28,8 @@ def controls_for(tree: Tree, label: Element, wanted: Wanted) -> list[Element]:
         return [one for one in inner if one.role is control.role in TOGGLES][:1] or [control]
     if len(inner) == 1:
         return inner
+    if column := _in_its_column(tree, label, wanted):
+        return column
     near = _near(tree, label, lambda one: tree.is_control(one) and wanted(one))
     if over := [one for one in near if encloses(one.rect, label.rect) and one.role is Role.FIELD]:
         return over
@@ -35,6 +38,18 @@ def controls_for(tree: Tree, label: Element, wanted: Wanted) -> list[Element]:
     in_a_row = control is not None and control.clickable and control is not label
     below = [one for one in near if not in_a_row or tree.within(one, holder)]
     return _beside(tree, label, near) or _beneath(tree, label, below)
+
+
+def _in_its_column(tree: Tree, title: Element, wanted: Wanted) -> list[Element]:
+    """A column's title names its control in every row, as far as the next title."""
+    row = tree.holder(title, Role.ITEM) if title.kind == "th" else None
+    table = row and tree.holder(row, Role.LIST)
+    if not (row and table) or len({one.column for one in tree.inside(row) if one.kind == "th"}) < 2:
+        return []
+    below = (one for one in tree.inside(table) if one.index > title.index)
+    column = (one for one in below if one.column == title.column)
+    cells = takewhile(lambda one: one.kind != "th", column)
+    return [one for one in cells if tree.is_control(one) and wanted(one)]
 
 
 def acts_alone(tree: Tree, control: Element) -> bool:

@@ -39,9 +39,21 @@ def _heads(tree: Tree, head: Element, row: Element) -> bool:
         return all(one.column for one in between if one.text)
     if head.kind == "th":
         return True
-    # With no word from the platform, it takes three columns to tell a table from labelled values.
-    titles, cells = _line(tree, head), _line(tree, row)
-    return len(titles) == len(cells) > 2 and all(map(_share_a_column, titles, cells))
+    return _lines_up(tree, head, row)
+
+
+def _lines_up(tree: Tree, head: Element, row: Element) -> bool:
+    """With no word from the platform, it takes three columns to tell a table from labelled values.
+
+    Icons, and whatever is beside the table, need not line up.
+    """
+    whole = [_line(tree, head), _line(tree, row)]
+    table = tree.fork(head, row)[0] or row
+    worded = [[one for one in line if one.text and tree.within(one, table)] for line in whole]
+    return any(
+        len(titles) == len(cells) > 2 and all(map(_share_a_column, titles, cells))
+        for titles, cells in (whole, worded)
+    )
 
 
 def _line(tree: Tree, element: Element) -> list[Element]:
