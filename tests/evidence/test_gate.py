@@ -245,7 +245,7 @@ def test_what_was_dropped_holds_the_gate():
         [("invalid", f"a row is gone. {way_out}")],
         "blind to intent",
     )
-    assert decision.as_json()["dropped"] == ["A row was dropped."]
+    assert decision.as_json()["dropped"] == ["a row is gone"]
 
 
 @pytest.mark.parametrize(
