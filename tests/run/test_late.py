@@ -103,10 +103,15 @@ def test_a_check_after_a_wait_judges_the_screen_after_it(bench, seconds, then, f
 
 
 @pytest.mark.parametrize(("delay", "failures"), [(0.9, ["APP_CRASHED"]), (99, [])])
-def test_a_last_action_has_quiet_in_which_to_crash(bench, delay, failures):
+@pytest.mark.parametrize("has_log", [True, False])
+@pytest.mark.parametrize(
+    "lines", ["Total should be $5\nTap Go", 'Tap Go\n"Oops" should never appear']
+)
+def test_a_last_action_has_quiet_in_which_to_crash(bench, lines, has_log, delay, failures):
     app = Account({})
+    bench.phone(app).log_readable = has_log
     app.tapped = lambda name: app.later(delay, app.phone.crash)
-    assert bench.play(app, "Total should be $5\nTap Go") == failures
+    assert bench.play(app, lines) == failures
 
 
 @pytest.mark.parametrize("crashes", [True, False])

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from vibetest.model.checks import Check, Never
-from vibetest.model.devices import Build
+from vibetest.model.devices import AppState, Build
 from vibetest.model.events import Sampled
 from vibetest.model.failures import Failed, Failure, FailureType
 from vibetest.model.placeholders import fill
@@ -67,9 +67,9 @@ def _watch_and_perform(
             if nevers and not main:
                 performer.launcher.before(nevers[0][1].step)
             view = lookout.last_look()
-            if main and not isinstance(main[-1][1].step, Check):
-                # No check has watched the last action, so it has yet to have its time to crash.
-                run.controls.sleep(run.watcher.acted_at + run.settings.quiet - run.watcher.now())
+            ends_on_action = main and not isinstance(main[-1][1].step, Check)
+            if ends_on_action or (view and run.elsewhere(view)):
+                _outlast_a_crash(run, performer)
         except Failed as error:
             performer.fail([*nevers, *main][-1], error)
     for each in nevers:
@@ -77,6 +77,14 @@ def _watch_and_perform(
             performer.skip([each], "The run ended before it could be vouched for.")
         else:
             performer.report(each, Done((view,), expected=f'never "{texts[each[0]]}"'))
+
+
+def _outlast_a_crash(run: Context, performer: Performer) -> None:
+    """No check has seen the app survive its last action. The log will tell, if there is one."""
+    run.controls.sleep(run.watcher.acted_at + run.settings.quiet - run.watcher.now())
+    in_doubt = performer.launcher.should_be_running and not run.log.complete
+    if in_doubt and run.device.app_state() is AppState.STOPPED:
+        raise Failed.of(FailureType.APP_CRASHED, "The app crashed after its last step.")
 
 
 def _forbidden_text(run: Context, numbered: Numbered) -> str:
