@@ -132,6 +132,7 @@ def test_tolerance_is_exactly_what_was_written(expected, within, edge, beyond):
         (("$5 m", "be", "5"), "it is not an exact number"),
         (("2 Million", "be", "2"), "it is not an exact number"),
         (("99+", "be", "99"), "it is not an exact number"),
+        (("$750.…", "be", "$750"), "it is not an exact number"),
         (("is <= 5", "be", "5"), "it is not an exact number"),
         (("A5", "be", "5"), "it is not an exact number"),
         (("none", "be more than", "1"), "it is not a number"),

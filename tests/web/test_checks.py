@@ -99,6 +99,14 @@ CHECKS = [
         "</b></div><div><b>Eggs</b><b>⟦3|4⟧</b><b>⟦4|3⟧</b></div></main></div>",
         "Price in the Eggs row should be 4",
     ),
+    *(
+        case(
+            f"a figure that is cut to {width}",
+            total(f"<div style='font:20px monospace;overflow:hidden;width:⟦7ch|{width}⟧'>$750.00"),
+            "Total should be $750.00",
+        )
+        for width in ("2ch", "4ch")
+    ),
     case("words after a label", "<p>Plan ⟦<b>|⟧Gold", 'Plan should be "Gold"', MISSING),
     case(
         "a lazy list further down",

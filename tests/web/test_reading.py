@@ -65,6 +65,7 @@ def named(screen, text):
         ),
         ("<select size=2><option selected>S<option>M</select>", ["S", "S", "M"]),
         ("<form aria-label=F>Yes<input name=matches><input name=labels></form>", ["Yes"]),
+        ("<p style='width:60px;overflow:hidden'><nobr>A longer title 2", ["A longer title 2"]),
         ("<p>&lt;b&gt; 🙂 שלום</p>", ["<b> 🙂 שלום"]),
     ],
 )

@@ -24,7 +24,8 @@ _LETTERED = r"(?<![A-Za-z])(?:[A-Z]{3}|kr|zł|Kč|Ft|lei|Rs|Rp|RM|R)(?![A-Za-z])
 _UNIT = rf"(?:(?<![A-Za-z])[A-Z]{{0,3}}{_SYMBOL}|[%％٪‰元円원]|{_LETTERED})"
 _ROUGH_BEFORE = re.compile(r"(?:[A-Za-z]|[<>≤≥~≈±]=? ?)$")
 _ROUGH_AFTER = re.compile(
-    r"\+|[kKMB]\b|[万亿億²³]| ?[¼-¾⅐-⅞]| ?(?i:bn|mn|thousand|[mb]illion|lakh|crore|[cd]r)\b"
+    r"\+|,?\.{3}|[kKMB]\b|[万亿億²³]| ?[¼-¾⅐-⅞]"
+    r"| ?(?i:bn|mn|thousand|[mb]illion|lakh|crore|[cd]r)\b"
 )
 _QUALIFIED = re.compile(r"[^\W\d_]\.? $")
 _ROUGH_MONEY = re.compile(r" ?[kmbt]\b", re.IGNORECASE)

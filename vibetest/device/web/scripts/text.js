@@ -2,6 +2,7 @@
 // elements they are split over.
 
 const ICON_FONT = /^"?(Material (Icons|Symbols)|Google Symbols)/;
+const FIGURE = /^\P{L}*\d\P{L}*$/u;
 const WORD_GAP = 0.22; // In ems, as is the next.
 const COLUMN_GAP = 1.5;
 
@@ -83,16 +84,26 @@ class Writer {
       const { opacity, shape } = space;
       this.pieces.push({ source: node, el, style, lines, opacity, shape });
     }
-    const isCut = lines.length && lines.length < laidOut.length;
-    this.write(isCut ? this.wordsInReach(node, space) : node.data, lines, el, style, space);
+    const isCut = lines.length && !laidOut.every((line) => encloses(space.reach, line));
+    const data = isCut ? this.asCut(node, space, lines.length < laidOut.length) : node.data;
+    this.write(data, lines, el, style, space);
   }
 
-  // The text without its lines that are clipped away, as they are behind a "Read more".
-  wordsInReach(node, space) {
-    return node.data.replace(/\S+/g, (word, start) => {
+  // The text without the lines that are clipped away, as they are behind a "Read more". Words cut
+  // off at the side stay, so that a long title keeps its name, but a figure ends where it is cut.
+  asCut(node, space, linesLost) {
+    const boxes = (start, length) => {
       this.range.setStart(node, start);
-      this.range.setEnd(node, start + word.length);
-      return reachable([...this.range.getClientRects()].map(rectOf), space).length ? word : "";
+      this.range.setEnd(node, start + length);
+      return [...this.range.getClientRects()].map(rectOf);
+    };
+    const [left, , right] = space.reach;
+    const shows = (box) => left <= centreOf(box)[0] && centreOf(box)[0] <= right;
+    return node.data.replace(/\S+/g, (word, start) => {
+      if (linesLost && !reachable(boxes(start, word.length), space).length) return "";
+      if (!FIGURE.test(word)) return word;
+      const kept = word.split("").filter((_, i) => boxes(start + i, 1).every(shows));
+      return kept.length && kept.length < word.length ? `${kept.join("")}…` : word;
     });
   }
 
