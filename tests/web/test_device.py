@@ -140,6 +140,15 @@ def test_screenshots_show_the_phone_even_under_a_dialog(tab):
     assert tab.sees("Go").system_dialog is None
 
 
+def test_every_page_is_on_a_phone_from_its_first_script(tab):
+    tab.site.put("""<script>document.write([screen.width, devicePixelRatio,
+        navigator.maxTouchPoints, /Android.* Mobile/.test(navigator.userAgent),
+        navigator.userAgentData.mobile])</script>""")
+    for step in (steps.Restart(), steps.OpenLink(tab.site.url.replace("127.0.0.1", "localhost"))):
+        tab.do(step)
+        tab.sees("390,2,1,true,true")
+
+
 def test_a_dialog_that_opens_as_the_page_loads_is_seen_and_answered(tab):
     tab.site.put("<script>document.write(confirm('Adult?'))</script>")
     tab.do(steps.Restart())

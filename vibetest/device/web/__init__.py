@@ -11,7 +11,8 @@ def open_browser(device: DeviceSettings, app: AppSettings) -> Device:
     """Start a browser with a profile of its own, or raise `Failed`. The app isn't opened yet."""
     from vibetest.device.web.browser import Browser
     from vibetest.device.web.driver import BROWSER_ADVICE, own_driver
-    from vibetest.device.web.options import capabilities
+    from vibetest.device.web.emulation import phone
+    from vibetest.device.web.options import capabilities, emulates_its_own
     from vibetest.device.web.tabs import Tabs
     from vibetest.device.wire import Refused, Wire
 
@@ -27,5 +28,6 @@ def open_browser(device: DeviceSettings, app: AppSettings) -> Device:
             message = f"The browser did not start: {error.detail.rstrip('.')}. {BROWSER_ADVICE}"
             raise Failed.of(FailureType.DEVICE_UNREACHABLE, message) from None
         debugger = "" if device.server else granted["goog:chromeOptions"]["debuggerAddress"]
-        tabs = Tabs(wire, debugger)
-        return Browser(tabs, device.name, app.id, granted, undo.pop_all())
+        version = str(granted.get("browserVersion", ""))
+        tabs = Tabs(wire, debugger, {} if emulates_its_own(device) else phone(version))
+        return Browser(tabs, device.name, app.id, version, undo.pop_all())

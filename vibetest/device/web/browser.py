@@ -5,7 +5,6 @@ from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import structs
@@ -41,15 +40,12 @@ _PAGE_CHANGED = ("no such window", "no such frame", "aborted by navigation", "ja
 class Browser:
     overlaps_reads = False
 
-    def __init__(
-        self, tabs: Tabs, name: str, url: str, granted: dict[str, Any], undo: ExitStack
-    ) -> None:
+    def __init__(self, tabs: Tabs, name: str, url: str, version: str, undo: ExitStack) -> None:
         self._tabs, self._wire, self._traffic = tabs, tabs.wire, tabs.traffic
         self._app = Lifecycle(tabs, url)
         self._undo = undo
         self._seen: Page | None = None
         self._unreported: list[LogLine] = []
-        version = str(granted.get("browserVersion", ""))
         self.info = DeviceInfo(name, Platform.WEB, Hardware.BROWSER, "", "Chrome", version, app=url)
 
     def source(self) -> str:

@@ -1,11 +1,27 @@
 """The phone around the page: its orientation, network, place, theme and permissions."""
 
 from vibetest.device.phone.values import degrees
-from vibetest.device.web.tabs import METRICS, OFFLINE, Tabs
+from vibetest.device.web.tabs import METRICS, OFFLINE, Commands, Tabs
 from vibetest.model import steps
 from vibetest.model.platforms import Platform
 from vibetest.model.steps import Orientation
 from vibetest.model.support import permissions
+
+
+def phone(version: str) -> Commands:
+    """What the driver's `mobileEmulation` would send.
+
+    It does so again at each navigation, and hangs if the page has opened a dialog meanwhile.
+    """
+    chrome = f"Chrome/{version.partition('.')[0]}.0.0.0 Mobile Safari/537.36"
+    agent = f"Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) {chrome}"
+    untold = dict.fromkeys(("architecture", "bitness", "model", "platformVersion"), "")
+    hints = {"platform": "Android", "mobile": True, **untold}
+    return {
+        METRICS: {"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": True},
+        "Emulation.setTouchEmulationEnabled": {"enabled": True},
+        "Emulation.setUserAgentOverride": {"userAgent": agent, "userAgentMetadata": hints},
+    }
 
 
 def rotate(tabs: Tabs, step: steps.Rotate) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 from vibetest.model.failures import Failed, FailureType
 from vibetest.model.settings import DeviceSettings
 
-PHONE = {"width": 390, "height": 844, "pixelRatio": 2, "touch": True, "mobile": True}
 PAGE_SECONDS = 30
 """The browser's own limit on a load or a script."""
 FROZEN_SECONDS = 45
@@ -75,16 +74,16 @@ def capabilities(device: DeviceSettings, program: str | None) -> dict[str, Any]:
         "timeouts": {"pageLoad": PAGE_SECONDS * 1000, "script": PAGE_SECONDS * 1000},
         "goog:loggingPrefs": {"browser": "ALL", "performance": "ALL"},
         _CHROME: {
-            "mobileEmulation": {
-                "deviceMetrics": PHONE,
-                "clientHints": {"platform": "Android", "mobile": True},
-            },
             **({"binary": program} if program else {}),
             **chrome,
             "prefs": {**_PREFERENCES, **chrome.get("prefs", {})},
             "args": [*_ARGUMENTS, *(_local_arguments() if local else ()), *arguments],
         },
     }
+
+
+def emulates_its_own(device: DeviceSettings) -> bool:
+    return "mobileEmulation" in device.capabilities.get(_CHROME, {})
 
 
 def _local_arguments() -> list[str]:

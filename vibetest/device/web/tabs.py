@@ -11,12 +11,14 @@ from vibetest.device.wire import Refused, Wire
 METRICS = "Emulation.setDeviceMetricsOverride"
 OFFLINE = "Network.emulateNetworkConditions"
 _FOCUS = "Emulation.setFocusEmulationEnabled"
+Commands = dict[str, dict[str, Any]]
+"""DevTools commands, with their parameters."""
 
 
 class Tabs:
     """The tab that the browser began with stays blank, and stands for the home screen."""
 
-    def __init__(self, wire: Wire, debugger: str) -> None:
+    def __init__(self, wire: Wire, debugger: str, phone: Commands) -> None:
         """`debugger` is the browser's own address; empty where it is on another computer."""
         self.wire = wire
         self._debugger = debugger
@@ -24,7 +26,8 @@ class Tabs:
         self._home: str = wire.get("/window")
         self.current: str = self._home
         self._apps: list[str] = []
-        self._settings: dict[str, dict[str, Any]] = {}
+        self._phone = phone
+        self._settings: Commands = {}
         self.changed = False
         """A setting or a permission is not as it began."""
 
@@ -67,7 +70,7 @@ class Tabs:
         self._show(self._apps[-1])
         # Else the address bar or another window has the focus, and the page gets no focus events.
         self.cdp(_FOCUS, enabled=True)
-        for command, params in self._settings.items():
+        for command, params in (self._phone | self._settings).items():
             self.cdp(command, **params)
 
     def show_home(self) -> None:
@@ -97,8 +100,8 @@ class Tabs:
                 raise
         if self.traffic.opened_tab:
             self.find_newest()
-        # The driver puts its own screen size back after each navigation.
-        if self.traffic.navigated and METRICS in self._settings:
+        # With `mobileEmulation`, the driver puts that screen size back after each navigation.
+        if self.traffic.navigated and not self._phone and METRICS in self._settings:
             self.cdp(METRICS, **self._settings[METRICS])
         self.traffic.navigated = False
 
