@@ -2,6 +2,7 @@
 
 import plistlib
 import queue
+import socket
 import ssl
 import struct
 import sys
@@ -75,6 +76,15 @@ class _Client(Stream):
                 port = int.from_bytes(request["PortNumber"].to_bytes(2, "little"), "big")
                 services = (self._syslog, self._installer, self._files, self._notifications)
                 return self._lockdown() if port == _LOCKDOWN else services[port - 1]()
+
+    def finish(self):
+        """Closing with input unread would reset the connection, which ends the whole of Appium."""
+        with suppress(OSError):
+            self.request.shutdown(socket.SHUT_WR)
+            self.request.settimeout(10)
+            while self.request.recv(4096):
+                pass
+        super().finish()
 
     def _answer(self, mux, request):
         if request["MessageType"] == "ListDevices":
