@@ -2,7 +2,6 @@
 
 import queue
 import signal
-import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -10,7 +9,7 @@ from typing import TypeVar
 
 import click
 
-from vibetest.cli.output import say
+from vibetest.cli.output import at_a_terminal, say
 from vibetest.evidence import Batch, explain_failure, totals
 from vibetest.model import events
 from vibetest.model.events import Event, Listener, Status
@@ -76,7 +75,7 @@ def attended(work: Callable[[Controls, Listener], T], *, as_json: bool) -> T:
         questions.put((step, answer))
         return answer.result()
 
-    controls = Controls(ask=ask if sys.stdin and sys.stdin.isatty() else None)
+    controls = Controls(ask=ask if at_a_terminal() else None)
     # A shell starts a background job with SIGINT ignored, but a run must still stop on it.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from vibetest.model.faults import Fault, InvalidInput, Place
 from vibetest.model.files import write_whole
+from vibetest.model.folder import SETTINGS
 from vibetest.project import Project
 
 _PACKAGE = Path(__file__).parent.parent
 _URL = re.compile(rb"(?<=url: )\S+(?=\s+# vibetest demo)")
-_SETTINGS = """\
+_TEMPLATE = """\
 app:
   web:
     url: {url}  # vibetest demo sets this each time it starts
@@ -24,7 +25,7 @@ gate:
 
 def make_project(folder: Path, url: str) -> None:
     """Fill a new or empty folder. One that the demo filled before only gets the new URL."""
-    settings = folder / "vibetest.yaml"
+    settings = folder / SETTINGS
     if settings.is_file() and _URL.search(text := settings.read_bytes()):
         write_whole(settings, _URL.sub(url.encode(), text))
         return
@@ -37,5 +38,5 @@ def make_project(folder: Path, url: str) -> None:
     write_whole(folder / "requirements.md", (originals / "requirements.md").read_bytes())
     for scenario in originals.glob("*.yaml"):
         write_whole(folder / "scenarios" / scenario.name, scenario.read_bytes())
-    write_whole(settings, _SETTINGS.format(url=url).encode())
+    write_whole(settings, _TEMPLATE.format(url=url).encode())
     Project.open(folder).seal_as_demo()

@@ -40,8 +40,8 @@ class Errands:
         lead = self.trip / 2
 
         def run_aside() -> None:
-            _run(before or [lambda: time.sleep(lead)])
-            _run(after)
+            time.sleep(0 if before else lead)
+            _run([*before, *after])
 
         with ThreadPoolExecutor(1, "errands") as thread:
             done = thread.submit(run_aside)

@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from vibetest.model.devices import Build
 from vibetest.model.faults import Fault, InvalidInput, Place
+from vibetest.model.folder import SETTINGS
 from vibetest.model.plan import Plan
 from vibetest.model.platforms import Platform
 from vibetest.model.settings import DeviceSettings, FreshStart
 from vibetest.project import Project
 
-_SETTINGS = Place("vibetest.yaml")
+_SETTINGS = Place(SETTINGS)
 _BUILD_FILES = {".apk": Platform.ANDROID} | dict.fromkeys((".ipa", ".app", ".zip"), Platform.IOS)
 
 

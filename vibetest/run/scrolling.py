@@ -133,7 +133,7 @@ def _loaded_more(run: Context, view: Snapshot) -> Snapshot | None:
 def _after_quiet(run: Context, view: Snapshot) -> Snapshot | None:
     """The view once more, if it changes within `quiet`."""
     for snapshot in run.watcher.looks():
-        if snapshot.shape != view.shape or snapshot.moved_since(view):
+        if not snapshot.stands_as(view):
             return _loaded_more(run, snapshot) or run.watcher.settled()
         if snapshot.began >= view.ended + run.settings.quiet:
             break

@@ -11,6 +11,7 @@ from vibetest.model import steps
 from vibetest.model.checks import Check, Expected, InFront, Logged, Never
 from vibetest.model.events import Status, StepEnded
 from vibetest.model.faults import Place
+from vibetest.model.folder import SETTINGS
 from vibetest.model.plan import Plan, PlannedStep
 from vibetest.model.screen import Screen
 
@@ -72,7 +73,7 @@ def passes(store: Store, plans: Sequence[Plan]) -> Iterator[Pass]:
                 yield next((found[index] for found in by_run if index in found), never_run)
         for text in plan.never if runs else ():
             check, line = Never(Expected(text, quoted=True)), f"never: {text}"
-            forbidden.setdefault(text, _watched(plan, Place("vibetest.yaml"), line, check, runs[0]))
+            forbidden.setdefault(text, _watched(plan, Place(SETTINGS), line, check, runs[0]))
     yield from forbidden.values()
 
 
